@@ -1,0 +1,1 @@
+"""The sweeps that ship in the wheel."""

@@ -1,0 +1,1 @@
+"""Annotations and demo material that ship in the wheel."""

@@ -1,0 +1,5 @@
+"""Inspect's entry point: importing a module here registers its tasks, solvers, scorers or model provider.
+
+Inspect loads this in every run, also those that have nothing to do with us, so these modules import z3, datasets and
+the plotting libraries only where they use them.
+"""
