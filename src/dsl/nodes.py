@@ -48,6 +48,8 @@ class Variable:
 class Expr:
     span: Span = field(default=NOWHERE, kw_only=True, repr=False)
     type: Type = field(default=UNCHECKED, kw_only=True, repr=False)
+    # Counted as the parser builds the tree, so that one too deep to recurse over is refused at once.
+    height: int = field(default=1, kw_only=True, repr=False)
 
     def children(self) -> list[Expr]:
         """The expressions directly inside this one, in the order of their fields."""

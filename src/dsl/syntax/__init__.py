@@ -1,0 +1,1 @@
+"""The stages behind ``dsl.parser``: tokens, their roles, the grammar, the tree builder and the error messages."""
