@@ -1,0 +1,128 @@
+"""The two kinds of Python batch. Each job gives one line: a letter for its status, then a detail or a value."""
+
+from __future__ import annotations
+
+import marshal
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType
+    from typing import Any
+
+    Job = Callable[[int], bytes]
+
+RETURNED, HELD, FAILED, RAISED, LIMIT = b"v", b"h", b"f", b"r", b"l"
+READY, INVALID, BROKEN_PREAMBLE = b"+", b"i", b"p"
+
+DETAIL_LENGTH = 200
+_FILE = "<code>"
+
+# An assertion may use these without importing them.
+COMMON_MODULES = frozenset(
+    """array bisect cmath collections copy datetime decimal fractions functools hashlib heapq itertools json math
+    numbers operator re statistics string sys textwrap typing unicodedata""".split()  # noqa: SIM905
+)
+
+
+class NotReady(Exception):
+    """No job of the batch can run. The argument is the line that says why."""
+
+
+def line(status: bytes, detail: str = "") -> bytes:
+    if len(detail) > DETAIL_LENGTH:
+        detail = detail[: DETAIL_LENGTH - 3] + "..."
+    return status + detail.encode("unicode_escape") + b"\n"
+
+
+def prepare_calls(request: dict[str, Any]) -> Job:
+    from expecto_tasks.core.codec import dumps
+
+    namespace: dict[str, Any] = {"__name__": "confined"}
+    try:
+        exec(compile(request["source"], _FILE, "exec", dont_inherit=True), namespace)
+    except BaseException as error:  # noqa: BLE001 - whatever the code raises is its outcome
+        raise NotReady(_error_line(error)) from None
+    function, calls = namespace.get(request["name"]), request["calls"]
+    if not callable(function):
+        raise NotReady(line(RAISED, f"NameError: the code defines no function named {request['name']}"))
+
+    def call(index: int) -> bytes:
+        try:
+            return RETURNED + dumps(function(*marshal.loads(calls[index]))).encode() + b"\n"
+        except BaseException as error:  # noqa: BLE001
+            return _error_line(error)
+
+    return call
+
+
+def prepare_assertion(request: dict[str, Any]) -> Job:
+    code = _compile_assertion(request["text"])
+    shared: dict[str, Any] = {"__name__": "confined"}
+    try:
+        exec(compile(request["preamble"], "<preamble>", "exec", dont_inherit=True), shared)
+    except BaseException as error:  # noqa: BLE001
+        raise NotReady(line(BROKEN_PREAMBLE, _describe(error))) from None
+    names, values, rows = request["names"], request["values"], request["rows"]
+    for module in (_names_in(code) & COMMON_MODULES) - shared.keys() - set(names):
+        shared[module] = __import__(module)
+    decode, held = marshal.loads, line(HELD)
+
+    def check(index: int) -> bytes:
+        # One namespace for globals and locals, or comprehensions and lambdas would not see the names. It and the values
+        # are made anew, so that a check cannot alter them for the next.
+        namespace = shared.copy()
+        try:
+            for position, value in enumerate(rows[index]):
+                namespace[names[position]] = decode(values[value])
+            exec(code, namespace)
+        except AssertionError as error:
+            return line(FAILED, _describe(error))
+        except BaseException as error:  # noqa: BLE001
+            return _error_line(error)
+        finally:
+            namespace.clear()  # A helper function refers back to it, which would keep huge values alive.
+        return held
+
+    return check
+
+
+def _compile_assertion(text: str) -> CodeType:
+    import ast
+
+    try:
+        tree = ast.parse(text, _FILE)
+        code = compile(tree, _FILE, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise NotReady(line(INVALID, _describe(error))) from None
+    if not any(isinstance(node, (ast.Assert, ast.Raise)) for node in ast.walk(tree)):
+        raise NotReady(line(INVALID, "it has no assert statement"))
+    return code
+
+
+def _names_in(code: CodeType) -> set[str]:
+    inner = (_names_in(constant) for constant in code.co_consts if isinstance(constant, type(code)))
+    return set(code.co_names).union(*inner)
+
+
+def _error_line(error: BaseException) -> bytes:
+    if isinstance(error, MemoryError):
+        return line(LIMIT, "ran out of memory")
+    if isinstance(error, RecursionError):
+        return line(LIMIT, f"recursed more than {sys.getrecursionlimit()} deep")
+    return line(RAISED, _describe(error))
+
+
+def _describe(error: BaseException) -> str:
+    """As in "line 2: IndexError: list index out of range"."""
+    number, frame = None, error.__traceback__
+    while frame is not None:
+        if frame.tb_frame.f_code.co_filename == _FILE:
+            number = frame.tb_lineno
+        frame = frame.tb_next
+    if number is None and isinstance(error, SyntaxError):
+        number, message = error.lineno, error.msg
+    else:
+        message = str(error)
+    return f"{f'line {number}: ' if number else ''}{type(error).__name__}{': ' if message else ''}{message}"
