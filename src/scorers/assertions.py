@@ -1,0 +1,73 @@
+"""Grading an assertion: in Python on the stored pairs, confined, and in another language by the benchmark's runner."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from expecto_tasks.core.assertion_runners import runner_for
+from expecto_tasks.core.confine import PackedPairs, PairOutcome, check_assertion, pack_pairs
+from expecto_tasks.core.pairs import KINDS
+from expecto_tasks.core.previews import show_python
+from expecto_tasks.core.problem import Problem
+from expecto_tasks.scorers.grade import Grade, Outcome
+from expecto_tasks.scorers.jobs import grade_without_counts, run_job
+from expecto_tasks.scorers.plan import PROBLEMS_KEPT, SHOWN_CHARACTERS, Shown, counterexamples, plan_for, tally
+from expecto_tasks.scorers.settings import Settings
+
+_OUTCOMES: dict[str, Outcome] = {"held": "accepted", "failed": "rejected", "raised": "raised", "limit": "limit"}
+_HELD = "The assertion held."
+
+
+async def grade_assertion(problem: Problem, text: str, settings: Settings) -> Grade:
+    if problem.assertions.language != "python":
+        return await _grade_by_runner(problem, text, settings)
+    packed = await run_job(f"{__name__}:packed_pairs", problem, settings)
+    report = await check_assertion(text, problem.assertions, packed)
+    if report.invalid is not None:
+        return await grade_without_counts(problem, settings, "assertion", f"invalid assertion: {report.invalid}")
+    names = problem.assertions.names
+    grade: Grade = await run_job(f"{__name__}:grade_outcomes", problem, settings, names, report.outcomes)
+    return grade
+
+
+@lru_cache(maxsize=PROBLEMS_KEPT)
+def packed_pairs(sha256: str, settings: Settings) -> PackedPairs:
+    plan = plan_for(sha256, settings)
+    return pack_pairs([plan.stored.pair(row) for row in plan.rows])
+
+
+def grade_outcomes(sha256: str, settings: Settings, names: tuple[str, ...], results: list[PairOutcome]) -> Grade:
+    plan = plan_for(sha256, settings)
+    outcomes = [_OUTCOMES[result.status] for result in results]
+
+    def show(number: int) -> Shown:
+        pair = plan.stored.pair(plan.rows[number])
+        named = zip(names, pair.values, strict=True)
+        bindings = [f"{name} = {show_python(value, SHOWN_CHARACTERS)}" for name, value in named]
+        explanation = _HELD if outcomes[number] == "accepted" else results[number].detail
+        return Shown(", ".join(bindings[: len(pair.inputs)]), ", ".join(bindings[len(pair.inputs) :]), explanation)
+
+    return replace(
+        plan.ungraded("assertion"),
+        counts=tally(plan.kinds, outcomes),
+        counterexamples=counterexamples(plan.kinds, outcomes, show),
+    )
+
+
+async def _grade_by_runner(problem: Problem, text: str, settings: Settings) -> Grade:
+    """A runner has tests of its own, so no cap applies, and without near misses there is no strict label."""
+    blank = await grade_without_counts(problem, replace(settings, max_pairs=None), "assertion", None)
+    runner = runner_for(problem)
+    runner.require(problem)
+    run = await runner.run(problem, text)
+    blank = replace(blank, strict_applies=blank.strict_applies and bool(run.near_misses))
+    if run.invalid is not None:
+        return replace(blank, reason=f"invalid assertion: {run.invalid}")
+    kinds = [kind for kind in KINDS for _ in getattr(run, kind)]
+    trials = [*run.correct, *run.incorrect, *run.near_misses]
+    outcomes = [_OUTCOMES[trial.status] for trial in trials]
+
+    def show(number: int) -> Shown:
+        trial = trials[number]
+        return Shown(trial.subject, "", trial.detail or (_HELD if trial.status == "held" else ""))
+
+    return replace(blank, counts=tally(kinds, outcomes), counterexamples=counterexamples(kinds, outcomes, show))
