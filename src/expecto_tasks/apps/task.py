@@ -1,0 +1,41 @@
+"""The task ``apps``: the 127 problems of APPS (Hendrycks et al., NeurIPS 2021) that the Expecto paper uses."""
+
+import hashlib
+from typing import Any
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+
+from expecto_tasks.apps.problems import VERSION, load_apps, record_to_problem
+from expecto_tasks.core import codec
+from expecto_tasks.core.problem import Origin
+from expecto_tasks.core.samples import short_errors, to_sample
+from expecto_tasks.scorers.task import specification_task
+
+
+@task
+def apps(
+    source: str = "upstream",
+    dataset: str | None = None,
+    threshold: float = 50,
+    max_pairs: int | None = None,
+    seed: int = 42,
+) -> Task:
+    """Specify contest problems from their statements.
+
+    Args:
+        source: "upstream" for APPS with our signatures and checkers, or "authors" for the paper's own file.
+        dataset: A file in the artifact's format to use instead.
+        threshold: The percentage of incorrect pairs that a sound specification rejects.
+        max_pairs: Score at most this many pairs of each kind for a problem.
+        seed: For choosing those pairs.
+    """
+    with short_errors():
+        samples = [to_sample(problem) for problem in load_apps(source, dataset)]
+        return specification_task(samples, version=VERSION, threshold=threshold, max_pairs=max_pairs, seed=seed)
+
+
+def record_to_sample(record: dict[str, Any]) -> Sample:
+    """A row of APPS as a sample, for Inspect's own dataset readers. Its pairs go into the cache."""
+    sha256 = hashlib.sha256(codec.dumps(record).encode()).hexdigest()
+    return to_sample(record_to_problem(record, Origin("apps", {}, "a single row of APPS", sha256)))

@@ -1,0 +1,44 @@
+"""The task ``custom``: a benchmark of the user's own, in the format of the Expecto artifact."""
+
+import hashlib
+from typing import Any
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+
+from expecto_tasks.core import codec
+from expecto_tasks.core.problem import Origin
+from expecto_tasks.core.samples import short_errors, to_sample
+from expecto_tasks.custom.dataset import VERSION, DatasetError, dataset_name, load_dataset_file
+from expecto_tasks.custom.problems import Conventions, record_to_problem
+from expecto_tasks.scorers.task import specification_task
+
+
+@task
+def custom(
+    dataset: str | None = None,
+    split: str | None = None,
+    threshold: float = 50,
+    max_pairs: int | None = None,
+    seed: int = 42,
+) -> Task:
+    """Specify the problems of a dataset of your own. docs/custom-benchmarks.md has the format.
+
+    Args:
+        dataset: A JSON, JSON Lines or YAML file; a Parquet file or a folder that `datasets` loads; or hf://OWNER/NAME.
+        split: Of a Hugging Face dataset. By default its only split, or else "test".
+        threshold: The percentage of incorrect pairs that a sound specification rejects.
+        max_pairs: Score at most this many pairs of each kind for a problem.
+        seed: For choosing those pairs.
+    """
+    with short_errors():
+        if dataset is None:
+            raise DatasetError("the task `custom` needs your problems: add -T dataset=FILE")
+        samples = [to_sample(problem) for problem in load_dataset_file(dataset_name(dataset), split)]
+        return specification_task(samples, version=VERSION, threshold=threshold, max_pairs=max_pairs, seed=seed)
+
+
+def record_to_sample(record: dict[str, Any]) -> Sample:
+    """One record as a sample, for Inspect's own dataset readers. Its pairs go into the cache."""
+    sha256 = hashlib.sha256(codec.dumps(record).encode()).hexdigest()
+    return to_sample(record_to_problem(record, Origin("custom", {}, "a single record", sha256), Conventions()))
