@@ -1,0 +1,18 @@
+"""The one table of builtins, from which the type checker, the compiler, the guide and the docs draw."""
+
+from expecto_tasks.dsl.builtins import containers, higher_order, numbers, sequences, text
+from expecto_tasks.dsl.builtins.declaration import Builtin, TypeVariable
+
+__all__ = ["BUILTINS", "GROUPS", "Builtin", "TypeVariable"]
+
+GROUPS: dict[str, list[Builtin]] = {
+    "Lists and strings": sequences.BUILTINS,
+    "Strings and characters": text.BUILTINS,
+    "Functions over lists": higher_order.BUILTINS,
+    "Numbers": numbers.BUILTINS,
+    "Sets, maps and options": containers.BUILTINS,
+}
+
+BUILTINS: dict[str, Builtin] = {
+    name: builtin for group in GROUPS.values() for builtin in group for name in builtin.names
+}

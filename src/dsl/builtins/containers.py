@@ -1,0 +1,190 @@
+"""Builtins on sets, multisets, maps and options. The compiler turns a record into a map for those that take both."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from expecto_tasks.dsl.builtins.declaration import ByType, C, Code, K, L, T, V, declare, function
+from expecto_tasks.dsl.builtins.sequences import cardinality
+from expecto_tasks.dsl.runtime.meter import HASHED, Meter, toll
+from expecto_tasks.dsl.runtime.undefined import Undefined
+from expecto_tasks.dsl.types import (
+    BOOL,
+    INT,
+    STRING,
+    FunctionType,
+    ListType,
+    MapType,
+    MultisetType,
+    OptionType,
+    SetType,
+    TupleType,
+)
+from expecto_tasks.dsl.values import Complement, FrozenMap, all_values, count_values, nan_test, part_types
+
+
+def _storing(code: Callable[..., Any], stored: int) -> ByType:
+    """``code``, which hashes its argument ``stored`` to keep it. A NaN cannot be an element or a key."""
+
+    def choose(type_: FunctionType) -> Code:
+        kind = type_.parameters[stored]
+        has_nan = nan_test(kind)
+        pay = toll(kind) if any(toll(part) for part in part_types(kind)) or stored else None
+        if not has_nan and not pay:
+            return code
+
+        def careful(meter: Meter, *arguments: Any) -> Any:
+            if pay:
+                pay(meter, arguments[stored])
+            if has_nan and has_nan(arguments[stored]):
+                raise Undefined
+            return code(meter, *arguments)
+
+        return careful
+
+    return ByType(choose)
+
+
+def _list2set(meter: Meter, xs: Any) -> frozenset[Any]:
+    meter.spend(HASHED * len(xs))
+    return frozenset(xs)
+
+
+def _list2multiset(meter: Meter, xs: Any) -> FrozenMap:
+    meter.spend(HASHED * len(xs))
+    if len(xs) > 24:
+        return FrozenMap(Counter(xs))
+    counts: dict[Any, int] = {}  # A Counter takes as long to set up as this takes to count a short list.
+    for element in xs:
+        counts[element] = counts.get(element, 0) + 1
+    return FrozenMap(counts)
+
+
+def _lists2map(meter: Meter, keys: Any, values: Any) -> FrozenMap:
+    meter.spend(HASHED * len(keys))
+    return FrozenMap(zip(keys, values, strict=True))
+
+
+MAP_OF_LISTS = _storing(_lists2map, 0)
+
+
+def _listed(elements: Any) -> Any:
+    return elements.excluded if elements.__class__ is Complement else elements
+
+
+def _intersection(meter: Meter, a: Any, b: Any) -> Any:
+    meter.spend(HASHED // 2 * (len(_listed(a)) + len(_listed(b))))
+    if a.__class__ is not Complement:
+        return a - b.excluded if b.__class__ is Complement else a & b
+    return Complement(a.excluded | b.excluded, a.universe) if b.__class__ is Complement else b - a.excluded
+
+
+def _union(meter: Meter, a: Any, b: Any) -> Any:
+    meter.spend(HASHED // 2 * (len(_listed(a)) + len(_listed(b))))
+    if a.__class__ is not Complement:
+        return Complement(b.excluded - a, b.universe) if b.__class__ is Complement else a | b
+    return Complement(a.excluded & b.excluded if b.__class__ is Complement else a.excluded - b, a.universe)
+
+
+def _difference(meter: Meter, a: Any, b: Any) -> Any:
+    universe = a.universe if a.__class__ is Complement else None
+    return _intersection(meter, a, b.excluded if b.__class__ is Complement else Complement(b, universe))
+
+
+def _complement(type_: FunctionType) -> Code:
+    (element,) = part_types(type_.result)
+    if (few := all_values(element)) is not None:
+        everything = frozenset(few)
+        return lambda meter, elements: _difference(meter, everything, elements)
+    universe = count_values(element)
+    return lambda meter, s: s.excluded if s.__class__ is Complement else Complement(s, universe)
+
+
+def _is_empty(meter: Meter, elements: Any) -> bool:
+    return len(elements.excluded) == elements.universe if elements.__class__ is Complement else not elements
+
+
+def _remover(type_: FunctionType) -> Code:
+    has_nan = nan_test(type_.parameters[1])
+    return lambda meter, s, x: s if has_nan and has_nan(x) else _difference(meter, s, frozenset((x,)))
+
+
+def _lister(view: Callable[[Any], Any], cost: int = 2) -> ByType:
+    def choose(type_: FunctionType) -> Code:
+        build: Callable[[Any], Any] = "".join if type_.result == STRING else tuple
+
+        def listed(meter: Meter, collection: Any) -> Any:
+            if collection.__class__ is Complement:
+                raise Undefined
+            meter.spend(cost * len(collection))
+            return build(view(collection))
+
+        return listed
+
+    return ByType(choose)
+
+
+def _map_set(meter: Meter, mapping: FrozenMap, key: Any, value: Any) -> FrozenMap:
+    meter.spend(20 + HASHED // 2 * len(mapping))
+    changed = FrozenMap(mapping)
+    changed[key] = value
+    return changed
+
+
+def _unwrap(meter: Meter, option: Any) -> Any:
+    if option is None:
+        raise Undefined
+    return option[0]
+
+
+_S, _M, _O = SetType(T), MapType(K, V), OptionType(T)
+
+BUILTINS = [
+    declare("list2set(xs)", function(L, _S), "forgets order and counts", _storing(_list2set, 0)),
+    declare("list2multiset(xs)", function(L, MultisetType(T)), "forgets order", _storing(_list2multiset, 0)),
+    declare(
+        "set2list(s)",
+        function(SetType(C), ListType(C)),
+        "the elements in ascending order; undefined for a complement",
+        _lister(sorted, 20),
+        partial=True,
+        extension=True,
+    ),
+    declare(
+        "cardinality(s)", function(_S, INT), "number of elements; undefined if infinite", cardinality, partial=True
+    ),
+    declare(
+        "set_add(s, x)",
+        function(_S, T, _S),
+        "s with x",
+        _storing(lambda meter, s, x: _union(meter, s, frozenset((x,))), 1),
+    ),
+    declare("set_del(s, x)", function(_S, T, _S), "s without x", ByType(_remover)),
+    declare("set_union(a, b)", function(_S, _S, _S), "in either", _union),
+    declare("set_intersect(a, b)", function(_S, _S, _S), "in both", _intersection),
+    declare("set_difference(a, b)", function(_S, _S, _S), "in a only", _difference),
+    declare("set_complement(s)", function(_S, _S), "all values of the type that are not in s", ByType(_complement)),
+    declare(
+        "set_is_subset(a, b)",
+        function(_S, _S, BOOL),
+        "all of a is in b",
+        lambda meter, a, b: _is_empty(meter, _difference(meter, a, b)),
+    ),
+    declare("set_is_member(x, s)", function(T, _S, BOOL), "x in s"),
+    declare("set_is_empty(s)", function(_S, BOOL), "no elements", _is_empty),
+    declare("keys(m)", function(_M, ListType(K)), "in the map's order; also of a record", _lister(dict.keys)),
+    declare("values(m)", function(_M, ListType(V)), "in the map's order; also of a record", _lister(dict.values)),
+    declare(
+        "items(m)",
+        function(_M, ListType(TupleType((K, V)))),
+        "(key, value) pairs in the map's order; also of a record",
+        _lister(dict.items, HASHED),
+    ),
+    declare("has_key(m, k)", function(_M, K, BOOL), "k is a key; also of a record"),
+    declare("map_get(m, k, default)", function(_M, K, V, V), "m[k], or default", "{0}.get({1}, {2})", extension=True),
+    declare("map_set(m, k, v)", function(_M, K, V, _M), "m with v at key k", _storing(_map_set, 1), extension=True),
+    declare("some(x)", function(T, _O), "wraps a value", "({0},)"),
+    declare("is_some(o)", function(_O, BOOL), "o is not none", "(None != {0})"),
+    declare("is_none(o)", function(_O, BOOL), "o is none", "(None == {0})"),
+    declare("unwrap(o)", function(_O, T), "the wrapped value; undefined for none", _unwrap, partial=True),
+]

@@ -1,0 +1,144 @@
+"""Builtins on numbers."""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any
+
+from expecto_tasks.dsl.builtins.declaration import ByType, Code, N, declare, function
+from expecto_tasks.dsl.runtime.arithmetic import division_work, multiply, to_real
+from expecto_tasks.dsl.runtime.meter import SMALL_BITS, Meter
+from expecto_tasks.dsl.runtime.undefined import Undefined
+from expecto_tasks.dsl.types import BOOL, INT, REAL, ListType
+
+
+def _sum_of_ints(meter: Meter, xs: Sequence[int]) -> int:
+    meter.spend(len(xs))
+    total = sum(xs)
+    return total if total.bit_length() < SMALL_BITS else meter.long(total)
+
+
+def _sum_of_reals(meter: Meter, xs: Sequence[float]) -> float:
+    meter.spend(3 * len(xs))
+    # Not ``sum``, which from Python 3.12 on compensates for rounding.
+    return reduce(operator.add, xs) if xs else 0.0
+
+
+def _product_of_ints(meter: Meter, xs: Sequence[int]) -> int:
+    meter.spend(6 * len(xs))
+    product = 1
+    for factor in xs:
+        product = product * factor if product.bit_length() < SMALL_BITS else multiply(meter, product, factor)
+    return product if product.bit_length() < SMALL_BITS else meter.long(product)
+
+
+def _product_of_reals(meter: Meter, xs: Sequence[float]) -> float:
+    meter.spend(len(xs))
+    return math.prod(xs, start=1.0)
+
+
+def _mean_of_ints(meter: Meter, xs: Sequence[int]) -> float:
+    total = _sum_of_ints(meter, xs)
+    try:
+        return total / len(xs) if xs else 0.0
+    except OverflowError:
+        return to_real(total)
+
+
+def _mean_of_reals(meter: Meter, xs: Sequence[float]) -> float:
+    return _sum_of_reals(meter, xs) / len(xs) if xs else 0.0
+
+
+def _by_element(of_ints: Code, of_reals: Code) -> ByType:
+    return ByType(lambda type_: of_reals if type_.parameters[0] == ListType(REAL) else of_ints)
+
+
+def _rounding(to_integer: Callable[[float], int]) -> Code:
+    def rounded(meter: Meter, number: float) -> int:
+        if not math.isfinite(number):
+            raise Undefined
+        return to_integer(number)
+
+    return rounded
+
+
+def _gcd(meter: Meter, a: int, b: int) -> int:
+    meter.spend_on_digits(10 + 2 * division_work(a.bit_length() + b.bit_length(), min(a.bit_length(), b.bit_length())))
+    return math.gcd(a, b)
+
+
+def integer_root(meter: Meter, number: int) -> int:
+    if number < 0:
+        raise Undefined
+    if number.bit_length() >= SMALL_BITS:
+        meter.spend_on_digits(division_work(number.bit_length(), number.bit_length() // 2))
+    return math.isqrt(number)
+
+
+def _is_close(meter: Meter, a: Any, b: Any, tolerance: float) -> bool:
+    if not (math.isfinite(a) and math.isfinite(b)):
+        return bool(a == b)
+    return bool(a == b or abs(a - b) <= tolerance * max(1.0, abs(a), abs(b)))
+
+
+_NUMBERS = ListType(N)
+
+BUILTINS = [
+    declare("sum(xs)", function(_NUMBERS, N), "from the left; 0 for []", _by_element(_sum_of_ints, _sum_of_reals)),
+    declare(
+        "product(xs)",
+        function(_NUMBERS, N),
+        "from the left; 1 for []",
+        _by_element(_product_of_ints, _product_of_reals),
+    ),
+    declare(
+        "average|mean(xs)",
+        function(_NUMBERS, REAL),
+        "sum divided by length; 0.0 for []",
+        _by_element(_mean_of_ints, _mean_of_reals),
+    ),
+    declare("abs(n)", function(INT, INT), "magnitude of an int", "abs({0})"),
+    declare("abs_real(x)", function(REAL, REAL), "magnitude of a real", "abs({0})"),
+    declare("int2real(n)", function(INT, REAL), "the nearest real", lambda meter, number: to_real(number)),
+    declare(
+        "real2int|floor(x)",
+        function(REAL, INT),
+        "rounds down; undefined for NaN and infinity",
+        _rounding(math.floor),
+        partial=True,
+    ),
+    declare("is_nan(x)", function(REAL, BOOL), "x is NaN", lambda meter, number: math.isnan(number)),
+    declare("is_infinite(x)", function(REAL, BOOL), "x is either infinity", lambda meter, number: math.isinf(number)),
+    declare(
+        "ceil(x)",
+        function(REAL, INT),
+        "rounds up; undefined for NaN and infinity",
+        _rounding(math.ceil),
+        partial=True,
+        extension=True,
+    ),
+    declare(
+        "is_close(a, b, tolerance)",
+        function(REAL, REAL, REAL, BOOL),
+        "equal within an absolute or relative tolerance; never true of NaN",
+        _is_close,
+        extension=True,
+    ),
+    declare(
+        "sqrt(x)",
+        function(REAL, REAL),
+        "square root; NaN for a negative x",
+        lambda meter, number: math.nan if number < 0 else math.sqrt(number),
+        extension=True,
+    ),
+    declare(
+        "isqrt(n)",
+        function(INT, INT),
+        "square root, rounded down; undefined for a negative n",
+        integer_root,
+        partial=True,
+        extension=True,
+    ),
+    declare("gcd(a, b)", function(INT, INT, INT), "greatest common divisor, never negative", _gcd, extension=True),
+]

@@ -1,0 +1,1 @@
+"""What compiled specifications use while they run."""

@@ -1,0 +1,130 @@
+"""The state of one check: the work it may still do, what it has memoised, and the results it chose for contracts.
+
+A unit of work is about one node of the syntax tree evaluated, or one element of a list copied.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+from expecto_tasks.dsl.runtime.undefined import LimitReached, Undefined
+from expecto_tasks.dsl.types import STRING, ListType, MapType, OptionType, RecordType, Scalar, TupleType, Type
+from expecto_tasks.dsl.values import Complement, part_types
+
+BLOCK = 1024
+"""A loop over integers pays ahead for this many rounds at most, and gets back what it leaves unused."""
+
+SMALL_BITS = 1024
+"""Arithmetic on integers shorter than this counts as one step."""
+
+HASHED = 12
+"""The work, and so the memory, for one entry of a set or map."""
+
+
+class Meter:
+    """``fuel`` is the work that is left, in steps of ``scale`` units each.
+
+    Compiled code does not look at the size of every operand. Instead the scale grows with the longest integer made so
+    far, as if each later step handled one like it.
+    """
+
+    __slots__ = ("choices", "fuel", "memo", "scale")
+
+    fuel: int
+    scale: int
+    memo: dict[Any, Any]
+    choices: Any
+
+    def spend(self, work: int) -> None:
+        self.fuel = fuel = self.fuel - work
+        if fuel < 0:
+            raise LimitReached
+
+    def left(self) -> int:
+        return max(0, self.fuel * self.scale)
+
+    def span(self, low: int, high: int, cost: int) -> Iterable[int]:
+        """``range(low, high)`` for a loop whose body costs ``cost``."""
+        if high - low > BLOCK:
+            return chain.from_iterable(self._blocks(low, high, cost))
+        if high > low:
+            self.fuel = fuel = self.fuel - (high - low) * cost
+            if fuel < 0:
+                raise LimitReached
+        return range(low, high)
+
+    def _blocks(self, low: int, high: int, cost: int) -> Iterator[range]:
+        """A range too wide to finish gets a share of the work, in case it is decided early, and then the solver."""
+        reserve = self.fuel - self.fuel // 16 if (high - low) * cost > self.fuel else -1
+        while low < high:
+            if self.fuel <= reserve:
+                raise Undefined("solver")
+            size = (high - low) % BLOCK or BLOCK
+            self.spend(size * cost)
+            yield range(low, low + size)
+            low += size
+
+    def long(self, number: int) -> int:
+        """Pay for a long integer that was just computed, by a sum or by a product with a short one."""
+        scale = 1 + number.bit_length() // SMALL_BITS
+        if scale > self.scale:
+            self.fuel = self.fuel * self.scale // scale
+            self.scale = scale
+        self.spend(1)
+        return number
+
+    def spend_on_digits(self, work: int) -> None:
+        """Pay for arithmetic whose cost already allows for the length of its operands."""
+        self.spend(work // self.scale)
+
+
+def start_meter(limit: int) -> Meter:
+    meter = Meter()
+    meter.fuel = limit
+    meter.scale = 1
+    meter.memo = {}
+    meter.choices = None
+    return meter
+
+
+@lru_cache(maxsize=1024)
+def toll(type_: Type) -> Callable[[Meter, Any], None] | None:
+    """What pays for comparing or hashing a whole value, or ``None`` if that takes one step."""
+    if type_ == STRING:
+        return lambda meter, text: meter.spend(len(text) >> 4)
+    inner = [toll(part) for part in part_types(type_)]
+    if isinstance(type_, Scalar) or not inner:
+        return None
+    if isinstance(type_, TupleType | RecordType | OptionType):
+        return _toll_of_fields(inner) if any(inner) else None
+    return _toll_of_collection(type_, inner)
+
+
+def _toll_of_fields(inner: list[Callable[[Meter, Any], None] | None]) -> Callable[[Meter, Any], None]:
+    def pay(meter: Meter, fields: Any) -> None:
+        for pay_field, field in zip(inner, fields or (), strict=False):
+            if pay_field:
+                pay_field(meter, field)
+
+    return pay
+
+
+def _toll_of_collection(type_: Type, inner: list[Callable[[Meter, Any], None] | None]) -> Callable[[Meter, Any], None]:
+    each = (1 if isinstance(type_, ListType) else 3) + sum(len(part_types(part)) for part in part_types(type_))
+    pay_element = inner[0]
+    pay_value = inner[1] if isinstance(type_, MapType) else None
+    each += 12 * sum(pay is not None for pay in inner)
+
+    def pay(meter: Meter, collection: Any) -> None:
+        if collection.__class__ is Complement:
+            collection = collection.excluded
+        meter.spend(len(collection) * each)
+        if pay_element:
+            for element in collection:
+                pay_element(meter, element)
+        if pay_value:
+            for value in collection.values():
+                pay_value(meter, value)
+
+    return pay

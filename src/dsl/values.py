@@ -1,0 +1,154 @@
+"""How values are held while a specification runs. All are immutable and hashable.
+
+=====================  ==========================================================================
+``int real bool``      ``int``, ``float``, ``bool``
+``char``, ``string``   ``str``; a list of characters is never a tuple
+other lists, tuples    ``tuple``
+``record``             a ``tuple`` of the fields, in the alphabetical order of ``field_names``
+``option``             ``None``, or ``(value,)``
+``set``                ``frozenset``, or a ``Complement``
+``map``, ``multiset``  ``FrozenMap``; a multiset maps each element to its count, which is positive
+=====================  ==========================================================================
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from expecto_tasks.dsl.types import (
+    BOOL,
+    CHAR,
+    NONETYPE,
+    REAL,
+    ListType,
+    MapType,
+    MultisetType,
+    OptionType,
+    RecordType,
+    SetType,
+    TupleType,
+    Type,
+)
+
+CODE_POINTS = 0x110000
+FEW_VALUES = 4096
+"""A type with no more values than this is enumerated where a set or a quantifier needs all of it."""
+
+
+class FrozenMap(dict[Any, Any]):
+    """A dictionary that nobody changes once it is built."""
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Complement:
+    """All values of a type but the ``excluded``. ``universe`` is the number of values of the type, if finite."""
+
+    excluded: frozenset[Any]
+    universe: int | None = None
+
+    def __contains__(self, value: object) -> bool:
+        return value not in self.excluded
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Complement):
+            return self.excluded == other.excluded
+        if isinstance(other, frozenset):
+            return len(other) + len(self.excluded) == self.universe and other.isdisjoint(self.excluded)
+        return NotImplemented
+
+    def __hash__(self) -> int:
+        return ~hash(self.excluded)
+
+
+def field_names(record: RecordType) -> list[str]:
+    return sorted(name for name, _ in record.fields)
+
+
+def part_types(type_: Type) -> list[Type]:
+    """The types directly inside a type. Those of a tuple or record are in the order in which they are held."""
+    match type_:
+        case ListType(element) | SetType(element) | MultisetType(element) | OptionType(element):
+            return [element]
+        case MapType(key, value):
+            return [key, value]
+        case TupleType(elements):
+            return list(elements)
+        case RecordType(fields):
+            return [dict(fields)[name] for name in field_names(type_)]
+    return []
+
+
+@lru_cache(maxsize=1024)
+def holds_reals(type_: Type) -> bool:
+    return type_ == REAL or any(holds_reals(part) for part in part_types(type_))
+
+
+@lru_cache(maxsize=1024)
+def nan_test(type_: Type) -> Callable[[Any], bool] | None:
+    """A test for a NaN anywhere in a value, or ``None`` if the type has no room for one.
+
+    Python takes a NaN inside a container to equal itself, so each comparison of such values needs this test too.
+    """
+    if type_ == REAL:
+        return lambda value: value != value
+    if isinstance(type_, TupleType | RecordType):
+        tests = [(index, test) for index, part in enumerate(part_types(type_)) if (test := nan_test(part))]
+        return (lambda value: any(test(value[index]) for index, test in tests)) if tests else None
+    if isinstance(type_, MapType) and (in_value := nan_test(type_.value)):
+        return lambda value: any(map(in_value, value.values()))
+    if isinstance(type_, ListType | OptionType) and (inside := nan_test(type_.element)):
+        each = math.isnan if type_.element == REAL else inside
+        return lambda value: value is not None and any(map(each, value))
+    return None
+
+
+def count_values(type_: Type) -> int | None:
+    """How many values a type has, or ``None`` if they are endless, or as good as endless."""
+    counts = [count_values(part) for part in part_types(type_)]
+    sizes = [count for count in counts if count is not None]
+    if len(sizes) < len(counts):
+        return None
+    match type_:
+        case OptionType():
+            return sizes[0] + 1
+        case TupleType() | RecordType():
+            return math.prod(sizes)
+        case SetType() if sizes[0] <= 64:
+            return 1 << sizes[0]
+        case MapType() if sizes[0] <= 64:
+            return int((sizes[1] + 1) ** sizes[0])
+    return {BOOL: 2, NONETYPE: 1, CHAR: CODE_POINTS}.get(type_)
+
+
+@lru_cache(maxsize=256)
+def all_values(type_: Type) -> tuple[Any, ...] | None:
+    """Every value of a type that has few."""
+    count = count_values(type_)
+    return None if count is None or count > FEW_VALUES else tuple(_enumerate(type_))
+
+
+def _enumerate(type_: Type) -> Iterator[Any]:
+    parts = [list(_enumerate(part)) for part in part_types(type_)]
+    match type_:
+        case OptionType():
+            yield from [None, *zip(parts[0])]
+        case TupleType() | RecordType():
+            yield from itertools.product(*parts)
+        case SetType():
+            for chosen in itertools.product((False, True), repeat=len(parts[0])):
+                yield frozenset(itertools.compress(parts[0], chosen))
+        case MapType():
+            for images in itertools.product([None, *zip(parts[1])], repeat=len(parts[0])):
+                yield FrozenMap({key: image[0] for key, image in zip(parts[0], images, strict=True) if image})
+        case _:
+            yield from (False, True) if type_ == BOOL else (None,)
