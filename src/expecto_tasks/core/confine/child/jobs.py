@@ -39,7 +39,7 @@ def line(status: bytes, detail: str = "") -> bytes:
 def prepare_calls(request: dict[str, Any]) -> Job:
     from expecto_tasks.core.codec import dumps
 
-    namespace: dict[str, Any] = {"__name__": "confined"}
+    namespace = _new_module()
     try:
         exec(compile(request["source"], _FILE, "exec", dont_inherit=True), namespace)
     except BaseException as error:  # noqa: BLE001 - whatever the code raises is its outcome
@@ -59,7 +59,7 @@ def prepare_calls(request: dict[str, Any]) -> Job:
 
 def prepare_assertion(request: dict[str, Any]) -> Job:
     code = _compile_assertion(request["text"])
-    shared: dict[str, Any] = {"__name__": "confined"}
+    shared = _new_module()
     try:
         exec(compile(request["preamble"], "<preamble>", "exec", dont_inherit=True), shared)
     except BaseException as error:  # noqa: BLE001
@@ -86,6 +86,12 @@ def prepare_assertion(request: dict[str, Any]) -> Job:
         return held
 
     return check
+
+
+def _new_module() -> dict[str, Any]:
+    """Not ``__main__``, so that a script's main block does not run. Dataclasses look for it in ``sys.modules``."""
+    module = sys.modules["confined"] = type(sys)("confined")
+    return vars(module)
 
 
 def _compile_assertion(text: str) -> CodeType:
@@ -124,5 +130,8 @@ def _describe(error: BaseException) -> str:
     if number is None and isinstance(error, SyntaxError):
         number, message = error.lineno, error.msg
     else:
-        message = str(error)
+        try:
+            message = str(error)
+        except Exception:  # noqa: BLE001 - its class may be the code's own
+            message = ""
     return f"{f'line {number}: ' if number else ''}{type(error).__name__}{': ' if message else ''}{message}"
