@@ -1,20 +1,14 @@
 """Source text to a syntax tree. Anything that is wrong with the text is a ``SpecError``."""
 
-import functools
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
-
-from lark import Lark
-from lark.lexer import Lexer
-from lark.parsers.lalr_analysis import Shift
 
 from expecto_tasks.dsl.errors import SpecError
 from expecto_tasks.dsl.nodes import Program
-from expecto_tasks.dsl.syntax.builder import MAX_DEPTH, TOO_DEEP, Builder
+from expecto_tasks.dsl.syntax.automaton import Automaton
+from expecto_tasks.dsl.syntax.builder import MAX_DEPTH, TOO_DEEP
 from expecto_tasks.dsl.syntax.complaints import unexpected
 from expecto_tasks.dsl.syntax.roles import Roles
-from expecto_tasks.dsl.syntax.tokens import END, SyntaxFault, Token, tokenize
+from expecto_tasks.dsl.syntax.tokens import SyntaxFault, Token, tokenize
 from expecto_tasks.dsl.types import Type
 
 MAX_SOURCE_LENGTH = 100_000
@@ -34,23 +28,6 @@ def parse_type(text: str) -> Type:
     return type_
 
 
-class _NoLexer(Lexer):
-    """Tokens are fed to the parser one by one, since their reading depends on its state."""
-
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, *arguments: Any) -> Iterator[Any]:
-        return iter(())
-
-
-@functools.cache
-def _lark() -> Lark:
-    grammar = (Path(__file__).parent / "syntax" / "grammar.lark").read_text("utf-8")
-    options = {"start": ["program", "type"], "keep_all_tokens": True, "maybe_placeholders": False}
-    return Lark(grammar, parser="lalr", lexer=_NoLexer, transformer=Builder(), **options)
-
-
 def _parse(text: str, start: str) -> Any:
     if len(text) > MAX_SOURCE_LENGTH:
         raise SpecError(f"the text has {len(text):,} characters, and at most {MAX_SOURCE_LENGTH:,} are allowed")
@@ -61,34 +38,12 @@ def _parse(text: str, start: str) -> Any:
 
 
 def _feed(tokens: list[Token], start: str) -> Any:
-    state: Any = _lark().parse_interactive("", start).parser_state
-    accepts = functools.partial(_accepts, state.parse_conf, state.state_stack)
-    roles = Roles(tokens, accepts)
-    result = None
+    automaton = Automaton(start)
+    roles = Roles(tokens, automaton.accepts)
     for token in roles:
-        if not accepts(token.type):
-            raise unexpected(token, roles, accepts)
-        if len(roles.open_brackets) > MAX_DEPTH or len(state.state_stack) > MAX_DEPTH * _STATES_PER_LEVEL:
+        if not automaton.accepts(token.type):
+            raise unexpected(token, roles, automaton.accepts)
+        if len(roles.open_brackets) > MAX_DEPTH or automaton.depth > MAX_DEPTH * _STATES_PER_LEVEL:
             raise SyntaxFault(token.span, TOO_DEEP)
-        result = state.feed_token(token, token.type == END)
-    return result
-
-
-def _accepts(table: Any, stack: list[int], terminal: str) -> bool:
-    """Whether ``terminal`` can come next.
-
-    An LALR state alone says yes too often, so the reductions are followed to the end, without touching the stack.
-    lark's own ``accepts`` copies every node built so far.
-    """
-    depth, top = len(stack) - 1, stack[-1]
-    while terminal in table.states[top]:
-        action, rule = table.states[top][terminal]
-        if action is Shift:
-            return True
-        # Only `program` has an empty rule, and after it nothing is reduced; so one state at most is above `stack`.
-        below = stack[depth - len(rule.expansion)]
-        depth += 1 - len(rule.expansion)
-        top = table.states[below][rule.origin.name][1]
-        if terminal == END and top == table.end_state:
-            return True
-    return False
+        automaton.feed(token)
+    return automaton.result

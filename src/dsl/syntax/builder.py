@@ -29,8 +29,6 @@ class Piece:
 
 
 class Builder:
-    """Holds no state, so that one parser can serve many threads."""
-
     def program(self, parts: Parts) -> list[nodes.Definition]:
         return parts
 
