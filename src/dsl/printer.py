@@ -146,7 +146,9 @@ def _literal(node: Expr) -> str:
         case nodes.Range(kind, low, high):
             return f"{show(low)}..{'' if high is None else show(high)}".join(_BRACKETS[kind])
         case nodes.Comprehension(kind, clauses, element):
-            steps = [show(clause) if isinstance(clause, nodes.Generator) else f"if {show(clause)}" for clause in clauses]
+            steps = [
+                show(clause) if isinstance(clause, nodes.Generator) else f"if {show(clause)}" for clause in clauses
+            ]
             return " ".join([show(element), *steps]).join(_BRACKETS[kind])
         case nodes.Generator(variable, source):
             return f"for {variable.name} in {show(source)}"

@@ -1,0 +1,118 @@
+"""What to write instead, for the type errors that habits from other languages cause. Each ends a message."""
+
+from collections.abc import Iterable
+
+from expecto_tasks.dsl import nodes
+from expecto_tasks.dsl.inference.unification import resolved
+from expecto_tasks.dsl.printer import quote
+from expecto_tasks.dsl.suggestions import did_you_mean
+from expecto_tasks.dsl.types import (
+    BOOL,
+    CHAR,
+    INT,
+    REAL,
+    FunctionType,
+    ListType,
+    MultisetType,
+    OptionType,
+    SetType,
+    TupleType,
+    Type,
+)
+
+_CONDITIONAL = "a conditional is written `if c then a else b`"
+_FOREIGN_WORDS = {
+    "return returns": "there is no `return`: the body's expression is the value",
+    "assert assume": "state a condition as it is, or after `require` or `ensure`",
+    "decreases invariant reads modifies": "leave this clause out",
+    "for while": "there are no loops: use `∀`, `∃`, `fold`, recursion, or `[e for x in xs]`",
+    "then else elif match case": _CONDITIONAL,
+    "forall exists": "a quantifier is written `∀(i: int) :: ...` or `∃(i: int) :: ...`",
+    "predicate function": "definitions do not nest, so is a `}` missing before this?",
+    "const val": "name a value with `var x := ...`",
+    "in": "there is no `var ... in`: end the `var` with `;`",
+    "null nil": "write `none`",
+    "is": "write `==`, `is_none(o)` or `is_some(o)`",
+    "xor": "write `!=`",
+    "mod div": "write `%` or `/`",
+    "result": "the result has a name only in the `ensure` of a function",
+    "range": "write `[a..b]`, which includes both ends",
+    "length size": "write `len(xs)`",
+    "pow power": "write `a ^ b`",
+    "int": "write `real2int(x)` for the floor of a real, or `str2int(s)`",
+    "float real to_real": "write `int2real(n)`",
+    "str string to_string": "write `int2str(n)`",
+    "set": "write `list2set(xs)`",
+    "multiset Counter": "write `list2multiset(xs)`",
+    "startswith starts_with": "write `prefixof(part, s)`",
+    "endswith ends_with": "write `suffixof(part, s)`",
+    "substring slice": "write `xs[i:j]` or `substr(xs, start, count)`",
+    "append push": "write `xs + [x]`",
+    "reduce": "write `fold(lambda (acc, x) = ..., init, xs)`",
+    "enumerate": "write `map_i(lambda (i, x) = ..., xs)`",
+}
+_FOREIGN = {word: advice for words, advice in _FOREIGN_WORDS.items() for word in words.split()}
+
+
+def name_advice(name: str, known: Iterable[str]) -> str:
+    return f"; {_FOREIGN[name]}" if name in _FOREIGN else did_you_mean(name, known)
+
+
+def field_advice(name: str, shape: Type) -> str:
+    if isinstance(shape, OptionType):
+        return unwrap_advice(shape)
+    if name.lower() in ("length", "len", "size"):
+        return "; write `len(xs)`"
+    if isinstance(shape, TupleType):
+        return "; the parts of a tuple are `t[0]`, `t[1]` and so on"
+    return f"; {_FOREIGN.get(name.lower(), 'there are no methods, so write `f(x)` for `x.f()`')}"
+
+
+def unwrap_advice(shape: Type) -> str:
+    return "; take the value out with `unwrap(o)`" if isinstance(shape, OptionType) else ""
+
+
+def arity_advice(name: str, given: int) -> str:
+    if name in ("max", "min", "sum") and given > 1:
+        return f"; write `{name}([a, b])`"
+    if name in ("all", "any") and given == 1:
+        return f"; write `{name}(lambda (x) = ..., xs)`"
+    return "; write `indexof(s, part, 0)`" if name == "indexof" and given == 2 else ""
+
+
+def conversion_advice(node: nodes.Expr, wanted: Type) -> str:
+    found, wanted = resolved(node.type), resolved(wanted)
+    advice = _between_scalars(node, found, wanted) or _between_containers(found, wanted)
+    return f"; {advice}" if advice else ""
+
+
+def _between_scalars(node: nodes.Expr, found: Type, wanted: Type) -> str:
+    literal = node.value if isinstance(node, nodes.Constant | nodes.Char) else None
+    if wanted == CHAR and _is_string(found):
+        example = literal if isinstance(literal, str) and len(literal) == 1 else "a"
+        return "a char takes single quotes: " + quote(example, "'").join("``")
+    if found == CHAR and _is_string(wanted):
+        return "a string takes double quotes, and `[c]` is the string of one char `c`"
+    if (found, wanted) == (INT, REAL) and isinstance(literal, int) and literal < 10**15:
+        return f"write `{literal}.0`"
+    if {type(found), type(wanted)} == {type(INT)} and {found, wanted} == {INT, REAL}:
+        return "`int` and `real` never mix: convert with `int2real(n)` or `real2int(x)`"
+    if (found, wanted) == (BOOL, INT):
+        return "write `if c then 1 else 0`"
+    return ""
+
+
+def _between_containers(found: Type, wanted: Type) -> str:
+    if isinstance(found, OptionType) != isinstance(wanted, OptionType):
+        return "`some(x)` wraps a value in an option, and `unwrap(o)` takes it out"
+    if isinstance(found, ListType) and isinstance(wanted, SetType | MultisetType):
+        return f"convert it with `list2{'set' if isinstance(wanted, SetType) else 'multiset'}(xs)`"
+    if isinstance(found, ListType) and isinstance(wanted, FunctionType):
+        return "the function comes first, and the list last"
+    if isinstance(wanted, ListType) and resolved(wanted.element) == found:
+        return "`[x]` is the list of one element `x`"
+    return ""
+
+
+def _is_string(type_: Type) -> bool:
+    return isinstance(type_, ListType) and resolved(type_.element) == CHAR
