@@ -1,0 +1,1 @@
+"""Reports: from a folder of Inspect logs to tables, figures and a page."""

@@ -1,0 +1,157 @@
+"""Read one Inspect log into the little that a report needs, without its transcripts."""
+
+import inspect
+import math
+import sys
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from inspect_ai._util.registry import registry_lookup
+from inspect_ai.log import EvalLog, EvalPlanStep, EvalSample, read_eval_log, read_eval_log_sample_summaries
+from inspect_ai.scorer import Score
+
+from expecto_tasks.errors import ExpectoError
+from expecto_tasks.reports import paper
+from expecto_tasks.reports.identity import host_of, result_settings
+from expecto_tasks.reports.prices import cost_of
+from expecto_tasks.reports.results import Conditions, DataSource, SampleResult, Strategy
+from expecto_tasks.scorers.grade import Grade
+
+UNREADABLE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
+"""What Inspect raises for a file that is cut short, or is no log."""
+
+_PREFIX = "expecto_tasks/"
+_BULKY = {"events", "events_data", "messages", "attachments", "timelines", "store", "output", "error_retries"}
+_LIMITS = ("message_limit", "token_limit", "turn_limit", "time_limit", "working_limit", "cost_limit")
+
+
+class UnusableLog(ExpectoError):
+    """A log that has nothing for a report."""
+
+
+@dataclass(frozen=True)
+class Log:
+    path: Path
+    created: datetime
+    conditions: Conditions
+    strategy: Strategy
+    data: frozenset[DataSource]
+    planned: frozenset[tuple[str, int]]
+    samples: list[SampleResult]
+
+
+def read_log(path: Path) -> Log:
+    log = _read(path)
+    ours = [sample for sample in log.samples or () if _has_problem(sample) and not _is_void(sample)]
+    if not ours:
+        raise UnusableLog("it has no finished sample")
+    spec = log.eval
+    host = host_of(spec.model_base_url)
+    samples = [_result(sample, host) for sample in ours]
+    generation = spec.model_generate_config.merge(log.plan.config).model_dump(mode="json")
+    conditions = Conditions(
+        benchmark=spec.task.removeprefix(_PREFIX),
+        options={**spec.task_args, **_scoring_options(samples)},
+        version=spec.task_version,
+        model=spec.model,
+        host=host,
+        generation={**result_settings(generation), **spec.model_args},
+    )
+    epochs = range(1, (spec.config.epochs or 1) + 1)
+    planned = frozenset((str(sample_id), epoch) for sample_id in spec.dataset.sample_ids or () for epoch in epochs)
+    origins = (sample.metadata["problem"]["origin"] for sample in ours)
+    data = frozenset(DataSource(origin["sha256"], origin["papers_data"], origin["source"]) for origin in origins)
+    return Log(path, datetime.fromisoformat(spec.created), conditions, _strategy(log), data, planned, samples)
+
+
+def _read(path: Path) -> EvalLog:
+    try:
+        # Another project's log may be of any size, so its samples are not opened.
+        task = read_eval_log(path, header_only=True).eval.task
+        if not task.startswith(_PREFIX) and not any(
+            "problem" in s.metadata for s in read_eval_log_sample_summaries(path)
+        ):
+            raise UnusableLog(f"its task, {task}, is not one of expecto-tasks")
+        return read_eval_log(path, exclude_fields=_BULKY)
+    except UNREADABLE as error:
+        raise UnusableLog(f"it cannot be read as an Inspect log ({str(error).partition(chr(10))[0]})") from error
+
+
+def _has_problem(sample: EvalSample) -> bool:
+    problem = sample.metadata.get("problem")
+    return isinstance(problem, dict) and "pairs_sha256" in problem
+
+
+def _is_void(sample: EvalSample) -> bool:
+    """A sample that was interrupted or struck out is one still to be run, not a failure."""
+    return sample.invalidation is not None or (sample.error is not None and "CancelledError" in sample.error.message)
+
+
+def _scoring_options(samples: list[SampleResult]) -> dict[str, Any]:
+    """``inspect score`` can score a log again with other options than its task had."""
+    grade = next((sample.grade for sample in samples if sample.grade), None)
+    return {"threshold": grade.threshold, "max_pairs": grade.max_pairs, "seed": grade.seed} if grade else {}
+
+
+def _strategy(log: EvalLog) -> Strategy:
+    steps = log.plan.steps
+    solver = "+".join(step.solver.removeprefix(_PREFIX) for step in steps)
+    options = {key: value for step in steps for key, value in _changed_options(step).items()}
+    config = paper.BY_VALIDATION.get((solver, str(options.get("validation"))), solver)
+    if config != solver:
+        del options["validation"]
+    limits = {name: value for name in _LIMITS if (value := getattr(log.eval.config, name)) is not None}
+    return Strategy(config, options, limits)
+
+
+def _changed_options(step: EvalPlanStep) -> Mapping[str, Any]:
+    factory = registry_lookup("solver", _PREFIX + step.solver.removeprefix(_PREFIX))
+    if not callable(factory):
+        return step.params_passed
+    defaults = {name: parameter.default for name, parameter in inspect.signature(factory).parameters.items()}
+    return {key: value for key, value in sorted(step.params.items()) if key not in defaults or value != defaults[key]}
+
+
+def _result(sample: EvalSample, host: str | None) -> SampleResult:
+    score, grade, reward = (None, None, None) if sample.error else _our_score(sample.scores or {})
+    usage = sample.model_usage.values()
+    difficulty = sample.metadata.get("difficulty")
+    return SampleResult(
+        id=str(sample.id),
+        epoch=sample.epoch,
+        uuid=sample.uuid,
+        # Every run of a benchmark has the same descriptions.
+        description=sys.intern(sample.metadata["problem"]["description"]),
+        answer=(score and score.answer) or "",
+        explanation=(score and score.explanation) or "",
+        grade=grade,
+        reward=reward,
+        error=None if score else sample.error.message if sample.error else "not scored",
+        difficulty=None if difficulty is None else str(difficulty),
+        limit=sample.limit.type if sample.limit else None,
+        calls=sample.turn_count or 0,
+        input_tokens=sum(
+            used.input_tokens + (used.input_tokens_cache_read or 0) + (used.input_tokens_cache_write or 0)
+            for used in usage
+        ),
+        output_tokens=sum(used.output_tokens for used in usage),
+        cost=cost_of(sample.model_usage, host),
+    )
+
+
+def _our_score(scores: Mapping[str, Score]) -> tuple[Score | None, Grade | None, float | None]:
+    """The latest, since ``inspect score`` may have appended one."""
+    for name, score in reversed(list(scores.items())):
+        if score.metadata and {"classification", "counts"} <= score.metadata.keys():
+            return score, Grade.from_json(score.metadata), None
+        if _is_reward(name) and isinstance(score.value, int | float) and not math.isnan(score.value):
+            return score, None, float(score.value)
+    return None, None, None
+
+
+def _is_reward(scorer: str) -> bool:
+    return scorer.removeprefix(_PREFIX).rstrip("0123456789") == "reward"

@@ -1,0 +1,221 @@
+"""Read a sweep from YAML, and refuse whatever is wrong with it by file and line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from inspect_ai.model import GenerateConfig
+from pydantic import ValidationError
+
+from expecto_tasks.core.records import read_text
+from expecto_tasks.reports.layout import SET_ASIDE, slug
+from expecto_tasks.sweeps.components import Component, component
+from expecto_tasks.sweeps.located import Located, SweepError, unknown
+from expecto_tasks.sweeps.sweep import Benchmark, Config, Settings, Sweep
+
+VERSION = 1
+_KEYS = ("version", "profile", "include", "benchmarks", "solvers", "models", "epochs", "limits", "generate", "prices")
+_LIMITS = {"tokens": "token_limit", "messages": "message_limit", "seconds": "time_limit", "dollars": "cost_limit"}
+_PRICES = ("input", "output", "input_cache_read", "input_cache_write")
+_SHIPPED = Path(str(resources.files("expecto_tasks.configs")))
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.stem for path in _SHIPPED.glob("*.yaml"))
+
+
+def load_sweep(name: str) -> Sweep:
+    """A shipped sweep by its name, or any by its file."""
+    return _load(_locate(name, Path()), ())
+
+
+def _locate(name: str, folder: Path) -> Path:
+    if name in shipped_names():
+        return _SHIPPED / f"{name}.yaml"
+    path = folder / Path(name).expanduser()
+    if not path.is_file() and not path.suffix:
+        raise SweepError(f"{unknown('sweep', name, shipped_names())} Or give a YAML file.")
+    return path
+
+
+def _load(path: Path, including: tuple[Path, ...]) -> Sweep:
+    document = Located.parse(read_text(path), str(path))
+    _check_version(document)
+    fields = document.fields(_KEYS)
+    sweep = Sweep(_profile(fields.get("profile"), path), ())
+    for item in fields["include"].items() if "include" in fields else ():
+        sweep = _merged(sweep, _included(item, path, including), item, fields)
+
+    benchmarks = {name: _benchmark(name, *entry, path.parent) for name, *entry in _named(fields.get("benchmarks"))}
+    configs = [_config(*entry) for entry in _named(fields.get("solvers"))]
+    if configs and not benchmarks:
+        benchmarks = {benchmark.name: benchmark for benchmark, _ in sweep.runs}
+    runs = [(benchmarks.get(benchmark.name, benchmark), config) for benchmark, config in sweep.runs]
+    runs += [(benchmark, config) for benchmark in benchmarks.values() for config in configs]
+    if not runs:
+        raise document.error("a sweep needs 'benchmarks' and 'solvers', or 'include'")
+    if idle := benchmarks.keys() - {benchmark.name for benchmark, _ in runs}:
+        raise SweepError(f"{benchmarks[min(idle)].place}: no solver runs on {min(idle)}. Add 'solvers'.")
+
+    models = _models(fields["models"]) if "models" in fields else sweep.models
+    runs_once = _distinct(runs, fields.get("solvers", document))
+    return Sweep(sweep.profile, runs_once, models, _settings(fields, sweep.settings))
+
+
+def _check_version(document: Located) -> None:
+    """Before the other keys, since a newer file may have some that we do not know."""
+    for key, value in document.entries():
+        if key.text() == "version" and value.count() > VERSION:
+            raise value.error(f"this sweep has version {value.count()}, and we read {VERSION}. Upgrade expecto-tasks.")
+
+
+def _profile(given: Located | None, path: Path) -> str:
+    if given and _folder_name(given) == SET_ASIDE:
+        raise given.error(f"{SET_ASIDE!r} is where --force puts old results. Choose another name.")
+    return _folder_name(given) if given else slug(path.stem)
+
+
+def _folder_name(name: Located) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,79}", name.text()):
+        raise name.error(f"{name.text()!r} names a folder, so it may have only letters, digits, '_' and '-'")
+    return name.text()
+
+
+def _included(item: Located, path: Path, including: tuple[Path, ...]) -> Sweep:
+    with item.blamed():
+        other = _locate(item.text(), path.parent)
+    if other.resolve() in (chain := (*including, path.resolve())):
+        raise item.error(f"{item.text()} includes itself")
+    if not other.is_file():
+        raise item.error(f"there is no file {other}")
+    return _load(other, chain)
+
+
+def _merged(sweep: Sweep, other: Sweep, item: Located, fields: dict[str, Located]) -> Sweep:
+    mine, theirs = ({"models": s.models, **vars(s.settings)} for s in (sweep, other))
+    for key in mine if sweep.runs else ():
+        if mine[key] != theirs[key] and key not in fields:
+            raise item.error(f"{item.text()} differs in {key!r} from the sweeps before it. Set {key!r} in this file.")
+    return replace(other, profile=sweep.profile, runs=sweep.runs + other.runs)
+
+
+def _distinct(runs: list[tuple[Benchmark, Config]], source: Located) -> tuple[tuple[Benchmark, Config], ...]:
+    by_name: dict[str, tuple[Benchmark, Config]] = {}
+    for benchmark, config in runs:
+        name = f"{benchmark.name}/{config.name}"
+        if by_name.setdefault(name, (benchmark, config)) != (benchmark, config):
+            raise source.error(f"two different runs are called {name}. Rename one.")
+    return tuple(by_name.values())
+
+
+def _named(section: Located | None) -> Iterator[tuple[str, Located, Located | None]]:
+    """Each name of a section, where it stands, and its details. A section is a mapping, or a list of either."""
+    seen = set()
+    for item in [] if section is None else [section] if section.is_mapping else section.items():
+        entries: list[tuple[Located, Located | None]] = [*item.entries()] if item.is_mapping else [(item, None)]
+        for key, details in entries:
+            if key.text() in seen:
+                raise key.error(f"{key.text()!r} is given twice")
+            seen.add(key.text())
+            yield _folder_name(key), key, details
+
+
+def _benchmark(name: str, key: Located, details: Located | None, folder: Path) -> Benchmark:
+    fields = details.fields(("task", "options", "samples", "limit", "otherwise")) if details else {}
+    with fields.get("task", key).blamed():
+        task = component("task", fields.get("task", key).text())
+    options = {option: value for option, value, _ in _options(task, fields.get("options"))}
+    return Benchmark(
+        name,
+        task.name,
+        task.changed(with_absolute_dataset(options, folder)),
+        samples=tuple(item.text() for item in fields["samples"].items()) if "samples" in fields else None,
+        limit=fields["limit"].count() if "limit" in fields else None,
+        otherwise=fields["otherwise"].count() if "otherwise" in fields else None,
+        place=fields.get("options", key).place,
+    )
+
+
+def with_absolute_dataset(options: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """A sweep resumes from any directory, and on other machines. What is no file may be a Hugging Face name."""
+    dataset = options.get("dataset")
+    for path in (folder / dataset, Path(dataset).expanduser()) if isinstance(dataset, str) else ():
+        if path.exists():
+            return {**options, "dataset": str(path.resolve())}
+    return options
+
+
+def _config(name: str, key: Located, details: Located | None) -> Config:
+    fields = details.fields(("solver", "options")) if details else {}
+    with fields.get("solver", key).blamed():
+        solver = component("solver", fields.get("solver", key).text())
+    options = {}
+    for option, value, source in _options(solver, fields.get("options")):
+        options[option] = value
+        with source.blamed():
+            solver.create(options)
+    return Config(name, solver.name, solver.changed(options))
+
+
+def _options(owner: Component, section: Located | None) -> Iterator[tuple[str, Any, Located]]:
+    for key, source in section.entries() if section else ():
+        option, value = key.text(), source.value()
+        with key.blamed():
+            checked = owner.check(option, value)
+        yield option, checked, key
+
+
+def _models(section: Located) -> tuple[str, ...]:
+    folders: dict[str, str] = {}
+    for item in section.items():
+        with item.blamed():
+            model = checked_model(item.text())
+        if slug(model) in folders:
+            raise item.error(f"{model} would share a folder with {folders[slug(model)]}")
+        folders[slug(model)] = model
+    return tuple(folders.values())
+
+
+def checked_model(name: str) -> str:
+    if name == "none":
+        return "none/none"
+    if not re.fullmatch(r"[^/\s]+/.+", name):
+        raise SweepError(f"a model is named as provider/name, such as openai/gpt-4.1-mini, not {name!r}")
+    return name
+
+
+def _settings(fields: dict[str, Located], inherited: Settings) -> Settings:
+    return Settings(
+        epochs=fields["epochs"].count() if "epochs" in fields else inherited.epochs,
+        limits=_limits(fields["limits"]) if "limits" in fields else inherited.limits,
+        generate=_generate(fields["generate"]) if "generate" in fields else inherited.generate,
+        prices=_prices(fields["prices"]) if "prices" in fields else inherited.prices,
+    )
+
+
+def _limits(section: Located) -> dict[str, float]:
+    limits = section.fields(_LIMITS)
+    return {_LIMITS[key]: value.amount() if key == "dollars" else value.count() for key, value in limits.items()}
+
+
+def _generate(section: Located) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for key, source in section.fields(GenerateConfig.model_fields).items():
+        try:
+            settings |= GenerateConfig.model_validate({key: source.value()}).model_dump(mode="json", exclude_none=True)
+        except ValidationError as error:
+            raise source.error(f"{key}: {error.errors()[0]['msg']}, not {source.value()!r}") from error
+    return settings
+
+
+def _prices(section: Located) -> dict[str, dict[str, float]]:
+    prices = {}
+    for model, entry in section.entries():
+        given = {kind: value.amount() for kind, value in entry.fields(_PRICES).items()}
+        if not {"input", "output"} <= given.keys():
+            raise model.error("a price needs 'input' and 'output', in US dollars for a million tokens")
+        prices[model.text()] = dict.fromkeys(_PRICES, given["input"]) | given
+    return prices
