@@ -3,3 +3,6 @@
 Inspect loads this in every run, also those that have nothing to do with us, so these modules import z3, datasets and
 the plotting libraries only where they use them.
 """
+
+import expecto_tasks.humaneval_plus.task
+import expecto_tasks.scorers.scorer

@@ -1,5 +1,6 @@
 """Grading an assertion: in Python on the stored pairs, confined, and in another language by the benchmark's runner."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -7,13 +8,14 @@ from expecto_tasks.core.assertion_runners import runner_for
 from expecto_tasks.core.confine import PackedPairs, PairOutcome, check_assertion, pack_pairs
 from expecto_tasks.core.pairs import KINDS
 from expecto_tasks.core.previews import show_python
-from expecto_tasks.core.problem import Problem
+from expecto_tasks.core.problem import AssertionContext, Problem
 from expecto_tasks.scorers.grade import Grade, Outcome
 from expecto_tasks.scorers.jobs import grade_without_counts, run_job
 from expecto_tasks.scorers.plan import PROBLEMS_KEPT, SHOWN_CHARACTERS, Shown, counterexamples, plan_for, tally
 from expecto_tasks.scorers.settings import Settings
 
 _OUTCOMES: dict[str, Outcome] = {"held": "accepted", "failed": "rejected", "raised": "raised", "limit": "limit"}
+_RESULT = "return_value"
 _HELD = "The assertion held."
 
 
@@ -21,12 +23,20 @@ async def grade_assertion(problem: Problem, text: str, settings: Settings) -> Gr
     if problem.assertions.language != "python":
         return await _grade_by_runner(problem, text, settings)
     packed = await run_job(f"{__name__}:packed_pairs", problem, settings)
-    report = await check_assertion(text, problem.assertions, packed)
+    context = _context_for(text, problem)
+    report = await check_assertion(text, context, packed)
     if report.invalid is not None:
         return await grade_without_counts(problem, settings, "assertion", f"invalid assertion: {report.invalid}")
-    names = problem.assertions.names
-    grade: Grade = await run_job(f"{__name__}:grade_outcomes", problem, settings, names, report.outcomes)
+    grade: Grade = await run_job(f"{__name__}:grade_outcomes", problem, settings, context.names, report.outcomes)
     return grade
+
+
+def _context_for(text: str, problem: Problem) -> AssertionContext:
+    """A lone output may go by NL2Postcond's name for it, whatever the signature calls it."""
+    context, words = problem.assertions, set(re.findall(r"\w+", text))
+    if len(problem.signature.outputs) == 1 and context.names[-1] not in words and _RESULT in words - {*context.names}:
+        return replace(context, names=(*context.names[:-1], _RESULT))
+    return context
 
 
 @lru_cache(maxsize=PROBLEMS_KEPT)

@@ -14,22 +14,23 @@ from expecto_tasks.core.examples import show_bindings
 from expecto_tasks.core.fitting import fit_all
 from expecto_tasks.core.problem import Parameter, Signature
 from expecto_tasks.core.store import Row
-from expecto_tasks.dsl.checker import STEPS, Checker
+from expecto_tasks.dsl.checker import Checker
+from expecto_tasks.dsl.decoding import decoder
 from expecto_tasks.dsl.errors import SpecError
-from expecto_tasks.dsl.values import decoder
+from expecto_tasks.dsl.verdict import DEFAULT_LIMIT
 from expecto_tasks.scorers.grade import Grade, Outcome
 from expecto_tasks.scorers.journal import Job, Journal, open_journal
 from expecto_tasks.scorers.plan import PROBLEMS_KEPT, SHOWN_CHARACTERS, Plan, Shown, counterexamples, plan_for, tally
 from expecto_tasks.scorers.settings import Settings
 
-ROUND_STEPS = (STEPS // 1000, STEPS // 100, STEPS // 10, STEPS)
-SAMPLE_STEPS = 20 * STEPS
+ROUND_LIMITS = (DEFAULT_LIMIT // 1000, DEFAULT_LIMIT // 100, DEFAULT_LIMIT // 10, DEFAULT_LIMIT)
+SAMPLE_BUDGET = 20 * DEFAULT_LIMIT
 """A sample's budget is this, and the first round's limit for each pair."""
 SLICE_SECONDS = 5.0
 """A job hands its worker back after this long, so that a time limit on the job is one on a single check."""
 
 # A pair's state is the round that it waits for, or else its outcome.
-_ACCEPTED, _REJECTED, _UNKNOWN = range(len(ROUND_STEPS) + 1, len(ROUND_STEPS) + 4)
+_ACCEPTED, _REJECTED, _UNKNOWN = range(len(ROUND_LIMITS) + 1, len(ROUND_LIMITS) + 4)
 _STATES = {"accept": _ACCEPTED, "reject": _REJECTED, "unknown": _UNKNOWN}
 _OUTCOMES: dict[int, Outcome] = {_ACCEPTED: "accepted", _REJECTED: "rejected", _UNKNOWN: "unknown"}
 
@@ -101,14 +102,14 @@ def _decoded_pairs(sha256: str, settings: Settings, signature: Signature) -> _De
 def _check_slice(checker: Checker, pairs: _DecodedPairs, journal: Journal) -> bool:
     """Whether the checking has come to its end."""
     rows = pairs.plan.rows
-    budget = SAMPLE_STEPS + ROUND_STEPS[0] * len(rows)
+    budget = SAMPLE_BUDGET + ROUND_LIMITS[0] * len(rows)
     deadline = time.monotonic() + SLICE_SECONDS
-    for round_, steps in enumerate(ROUND_STEPS):
+    for round_, limit in enumerate(ROUND_LIMITS):
         for number in [number for number, state in enumerate(journal.states) if state == round_]:
             if journal.spent >= budget:
                 return True
             journal.begin_check(number)
-            verdict = checker.check_decoded(pairs.arguments(rows[number]), steps=steps)
+            verdict = checker.check_decoded(pairs.arguments(rows[number]), limit=limit)
             state = round_ + 1 if verdict.reason == "limit" else _STATES[verdict.outcome]
             journal.end_check(number, state, verdict.work)
             if time.monotonic() > deadline:

@@ -53,7 +53,7 @@ class Journal:
         self._header[_ACTIVITY] = EXPLAINING
 
     def recover(self) -> int:
-        """Writes off the check that a killed worker was on. Gives IDLE, EXPLAINING, or a positive number for a check."""
+        """Writes off the check that a killed worker was on. Gives IDLE, EXPLAINING, or more for a check."""
         activity, self._header[_ACTIVITY] = self._header[_ACTIVITY], IDLE
         if activity > 0:
             self.states[activity - 1] = KILLED

@@ -11,11 +11,18 @@ from expecto_tasks.core.replies import assertion_in, specification_in
 
 _GAP = r"(?:\s|//[^\n]*\n|/\*.*?\*/)++"
 _ENTRY = re.compile(rf"\bpredicate{_GAP}spec\b", re.DOTALL)
+_PROGRAM = re.compile(rf"(?:{_GAP})?(?:predicate|function){_GAP}\w+\s*\(", re.DOTALL)
 _DEFINITION = re.compile(r"^[ \t]*(?:predicate|function)[ \t]+\w+[ \t]*\(", re.MULTILINE)
 _ASSERT = re.compile(r"\bassert\b")
 
 
 def read_answer(text: str, context: AssertionContext) -> Answer:
+    """Text that begins as a program is taken whole, so that its errors keep their places. Other text is a reply."""
+    text = text.removeprefix("\ufeff")
+    return Answer("specification", text) if _PROGRAM.match(text) else read_reply(text, context)
+
+
+def read_reply(text: str, context: AssertionContext) -> Answer:
     """The code in ``text``, fenced or not. What is neither kind is taken for a specification, and so is invalid."""
     python = _python(text) if context.language == "python" else None
     if python and any(isinstance(node, ast.Assert) for node in ast.walk(python)):

@@ -8,7 +8,7 @@ from expecto_tasks.core.answer import answer_of
 from expecto_tasks.core.samples import problem_of, short_errors
 from expecto_tasks.core.solver_record import STORE_KEY
 from expecto_tasks.scorers.metrics import classes
-from expecto_tasks.scorers.reading import read_answer
+from expecto_tasks.scorers.reading import read_reply
 from expecto_tasks.scorers.scoring import score_answer
 from expecto_tasks.scorers.settings import Settings
 from expecto_tasks.scorers.summary import summarise
@@ -41,7 +41,7 @@ async def score_state(state: TaskState, settings: Settings) -> Score:
     """Scores the answer that our solver saved, or for any other solver the one in its last reply."""
     problem, answer = problem_of(state), answer_of(state)
     if answer is None and STORE_KEY not in state.store:
-        answer = read_answer(state.output.completion, problem.assertions)
+        answer = read_reply(state.output.completion, problem.assertions)
     grade = await score_answer(problem, answer, settings)
     return Score(
         value=grade.classification,

@@ -15,12 +15,7 @@ from expecto_tasks.scorers.scorer import specification
 def specification_task(
     samples: Iterable[Sample], *, version: int, threshold: float, max_pairs: int | None, seed: int, **options: Any
 ) -> Task:
-    """A task with the tree search as its solver and the classes as its score. ``options`` go to ``Task``.
-
-    Pass ``samples`` as a generator: a wrong option is then reported before any data is loaded, and a fault in the data
-    is reported without a traceback.
-    """
-    scorer = specification(threshold, max_pairs, seed)
+    """A task with the tree search as its solver and the classes as its score. ``options`` go to ``Task``."""
     with short_errors():
         dataset = list(samples)
         if not dataset:
@@ -30,7 +25,7 @@ def specification_task(
         "dataset": MemoryDataset(dataset, name=origin["benchmark"], location=origin["source"]),
         # By name, since scorers do not import solvers.
         "solver": options.get("solver") or registry_create("solver", "expecto_tasks/ts"),
-        "scorer": scorer,
+        "scorer": specification(threshold, max_pairs, seed),
         "fail_on_error": False,
         "metadata": {"data_source": origin["source"], "data_sha256": origin["sha256"]},
     }

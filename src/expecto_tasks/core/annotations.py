@@ -215,7 +215,7 @@ def _record(cls: type, enclosing: tuple[type, ...]) -> RecordType:
     except (NameError, TypeError) as error:
         raise AnnotationError(f"cannot read the annotations of `{cls.__name__}`: {error}") from None
     names = [field.name for field in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else list(hints)
-    if not names and getattr(cls, "_fields", ()):
+    if not names and hasattr(cls, "_fields"):
         raise AnnotationError(f"the fields of `{cls.__name__}` have no annotations")
     fields = []
     for name in names:

@@ -1,5 +1,6 @@
 """Benchmarks by name, so that a scorer can get a problem's pairs back without knowing any benchmark."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -22,6 +23,11 @@ def benchmark_names() -> list[str]:
 def load_benchmark(name: str, /, **options: Any) -> list[Problem]:
     if name not in _LOADERS:
         raise ExpectoError(f"there is no benchmark named {name!r}. The benchmarks are {', '.join(benchmark_names())}.")
+    signature = inspect.signature(_LOADERS[name])
+    try:
+        signature.bind(**options)
+    except TypeError as error:
+        raise ExpectoError(f"the options of the benchmark {name} are wrong: {error}") from None
     return list(_LOADERS[name](**options))
 
 

@@ -13,8 +13,13 @@ from expecto_tasks.errors import ExpectoError
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Replaces ``path`` when the block ends well, and leaves it as it was otherwise. Makes missing folders."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
+        if path.exists() and not path.is_file():  # A pipe or a device, such as /dev/stdout, must not be replaced.
+            with path.open("wb") as file:
+                yield file
+            return
+        path = path.resolve()
+        partial = path.with_name(f".{uuid.uuid4().hex}.partial")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:

@@ -164,7 +164,7 @@ def _is_empty(raw: Any) -> bool:
 
 
 def _is_array(raw: Any) -> bool:
-    return hasattr(raw, "dtype") and hasattr(raw, "tolist")
+    return hasattr(raw, "ndim") and hasattr(raw, "tolist")
 
 
 def _is_native(raw: Any, type_: Type) -> bool:
@@ -185,7 +185,7 @@ def _is_native(raw: Any, type_: Type) -> bool:
 def _items(raw: Any, type_: Type) -> Sequence[Any]:
     if isinstance(raw, list | tuple):
         return raw
-    if _is_array(raw) and getattr(raw, "ndim", 1):
+    if _is_array(raw) and raw.ndim > 0:
         return list(raw.tolist())
     if _is_empty(raw) or (isinstance(raw, Sequence | deque | ValuesView) and not isinstance(raw, str)):
         return list(raw)

@@ -73,7 +73,7 @@ def save_pairs(pairs: PairSet) -> str:
             seen[id(values)] = numbers.setdefault(codec.dumps(list(values)), len(numbers)), values
         return seen[id(values)][0]
 
-    header = {
+    header: dict[str, Any] = {
         "version": VERSION,
         "soundness": pairs.soundness,
         "strict_applies": pairs.strict_applies,

@@ -1,0 +1,28 @@
+"""The problems on which several outputs are right, and how to tell a right one."""
+
+import math
+from itertools import pairwise
+
+from expecto_tasks.core.negatives import IsRight
+from expecto_tasks.core.problem import Pair
+
+ROOT_TOLERANCE = 1e-4  # As in EvalPlus.
+
+
+def is_closest_pair(candidate: Pair, expected: Pair) -> bool:
+    """Several pairs of numbers can be equally close, up to rounding."""
+    (numbers,), (result,), ((low, high),) = candidate.inputs, candidate.outputs, expected.outputs
+    neighbours = tuple(result) in pairwise(sorted(numbers))
+    return neighbours and math.isclose(result[1] - result[0], high - low, rel_tol=1e-9, abs_tol=1e-12)
+
+
+def is_root(candidate: Pair, expected: Pair) -> bool:
+    (coefficients,), (x,) = candidate.inputs, candidate.outputs
+    try:
+        value: float = sum(coefficient * math.pow(x, power) for power, coefficient in enumerate(coefficients))
+    except OverflowError:
+        return False
+    return abs(value) <= ROOT_TOLERANCE
+
+
+CHECKERS: dict[str, IsRight] = {"20": is_closest_pair, "32": is_root}

@@ -1,0 +1,42 @@
+"""The task ``humaneval_plus``: HumanEval's 164 functions (Chen et al., 2021) with the tests of EvalPlus."""
+
+import hashlib
+from typing import Any
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+
+from expecto_tasks.core import codec
+from expecto_tasks.core.problem import Origin
+from expecto_tasks.core.samples import short_errors, to_sample
+from expecto_tasks.humaneval_plus.preparation import record_to_problem
+from expecto_tasks.humaneval_plus.problems import VERSION, load_humaneval_plus
+from expecto_tasks.scorers.task import specification_task
+
+
+@task
+def humaneval_plus(
+    source: str = "upstream",
+    dataset: str | None = None,
+    threshold: float = 50,
+    max_pairs: int | None = None,
+    seed: int = 42,
+) -> Task:
+    """Specify Python functions from their docstrings.
+
+    Args:
+        source: "upstream" for HumanEval+ with our signatures and checkers, or "authors" for the paper's own file.
+        dataset: A file in the artifact's format to use instead.
+        threshold: The percentage of incorrect pairs that a sound specification rejects.
+        max_pairs: Score at most this many pairs of each kind for a problem.
+        seed: For choosing those pairs.
+    """
+    with short_errors():
+        samples = [to_sample(problem) for problem in load_humaneval_plus(source, dataset)]
+        return specification_task(samples, version=VERSION, threshold=threshold, max_pairs=max_pairs, seed=seed)
+
+
+def record_to_sample(record: dict[str, Any]) -> Sample:
+    """A row of HumanEval+ as a sample, for Inspect's own dataset readers. Its pairs go into the cache."""
+    sha256 = hashlib.sha256(codec.dumps(record).encode()).hexdigest()
+    return to_sample(record_to_problem(record, Origin("humaneval_plus", {}, "a single row of HumanEval+", sha256)))
