@@ -1,0 +1,114 @@
+"""The parts of validation that parse or run a candidate. Each runs in a worker, which can be killed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from expecto_tasks.core.fitting import spec_arguments
+from expecto_tasks.core.problem import Pair, Signature
+from expecto_tasks.dsl.checker import Checker
+from expecto_tasks.dsl.definitions import SourceDefinition, split_definitions
+from expecto_tasks.dsl.errors import SpecError
+from expecto_tasks.dsl.nodes import ENTRY
+from expecto_tasks.dsl.types import Type
+from expecto_tasks.solvers.drafts import Draft, merged, reached, source_of
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What a candidate must do to a draft."""
+
+    draft: Draft
+    name: str
+    """The definition to formalise."""
+    rewrite: bool = False
+    """Whether it may change definitions that are already formal."""
+    whole: bool = False
+    """Whether it must leave nothing informal."""
+
+
+class Assembly(NamedTuple):
+    """A candidate joined with its draft: the new draft, or else why there is none."""
+
+    draft: Draft | None
+    fault: str = ""
+    listing: str = ""
+    """The text to which the fault's line numbers refer."""
+    ignored: tuple[str, ...] = ()
+    """Formal definitions that the candidate tried to change, and may not."""
+
+
+class Finding(NamedTuple):
+    outcome: str
+    reason: str | None
+    explanation: str = ""
+
+
+def assemble(goal: Goal, code: str, signature: Signature) -> Assembly:
+    """Checks syntax, merges, prunes and checks types. What the entry does not reach need not be well typed."""
+    try:
+        offered = split_definitions(code) if code else []
+    except SpecError as error:
+        return Assembly(None, f"Syntax error at {error}", code)
+    definitions = merged(goal.draft, offered, goal.rewrite)
+    kept = reached(definitions, ENTRY)
+    text = source_of(kept)
+    ignored = tuple(new.name for new in offered if not new.informal and _differ(new, definitions[new.name]))
+    if fault := _unfinished(goal, kept):
+        return Assembly(None, fault, ignored=ignored)
+    try:
+        checker = _checker(text, signature.types)
+    except SpecError as error:
+        return Assembly(None, f"Type error at {error}", text, ignored)
+    types = {definition.name: definition.type for definition in checker.definitions}
+    return Assembly(Draft(kept, types), listing=text, ignored=ignored)
+
+
+def check_example(text: str, signature: Signature, pair: Pair, expected: str) -> Finding:
+    """The verdict on one example, explained unless it is as ``expected`` or settles nothing."""
+    checker = _checker(text, signature.types)
+    arguments = spec_arguments(pair, signature)
+    verdict = checker.check(*arguments)
+    surprising = verdict.outcome != expected and verdict.reason in (None, "undefined")
+    return Finding(verdict.outcome, verdict.reason, str(checker.explain(*arguments)) if surprising else "")
+
+
+def rejections(text: str, signature: Signature, pairs: Sequence[Pair]) -> list[Finding]:
+    checker = _checker(text, signature.types)
+    verdicts = (checker.check(*spec_arguments(pair, signature)) for pair in pairs)
+    return [Finding(verdict.outcome, verdict.reason) for verdict in verdicts]
+
+
+def inconsistency(text: str, signature: Signature) -> str:
+    """Why the specification says nothing useful, or no text if it may."""
+    consistency = _checker(text, signature.types).consistency()
+    if consistency.satisfiable is False:
+        return "The specification is contradictory: it is true for no input and output, so it rejects right ones too."
+    if consistency.falsifiable is False:
+        return "The specification is trivial: it is false for no input and output, so it rejects no wrong output."
+    return ""
+
+
+@lru_cache(maxsize=16)
+def _checker(text: str, entry_types: tuple[Type, ...]) -> Checker:
+    return Checker.parse(text, entry_types)
+
+
+def _differ(first: SourceDefinition, second: SourceDefinition) -> bool:
+    return "".join(first.source.split()) != "".join(second.source.split())
+
+
+def _unfinished(goal: Goal, definitions: Sequence[SourceDefinition]) -> str:
+    for definition in definitions:
+        if not definition.informal:
+            continue
+        if definition.name == goal.name:
+            return (
+                f"The reply does not formalise `{goal.name}`. Define it under exactly that name, with a body in braces."
+            )
+        if goal.whole:
+            return f"`{definition.name}` has no body. Every definition must be formal here."
+        if not (definition.description or "").strip():
+            return f'`{definition.name}` has neither a body nor a description. Give it a body, or `: "what it means"`.'
+    return ""

@@ -1,0 +1,50 @@
+"""``enumerate``: a baseline for program induction that needs no model."""
+
+from inspect_ai.log import transcript
+from inspect_ai.model import ModelOutput
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+
+from expecto_tasks.core.aliases import bare
+from expecto_tasks.core.answer import Answer, save_answer
+from expecto_tasks.core.deepcoder import Program
+from expecto_tasks.core.induction import FUNCTION
+from expecto_tasks.core.samples import problem_of, short_errors
+from expecto_tasks.core.workers import run_in_worker
+from expecto_tasks.dsl.types import INT, ListType
+from expecto_tasks.errors import ExpectoError
+
+# The work limit decides the result. The clock is a backstop, some fifty times slower than the search.
+_SECONDS_PER_WORK = 1e-4
+
+
+@solver
+def enumerate(work: int = 3_000_000) -> Solver:
+    """Searches DeepCoder's language for the shortest program that fits the visible examples, and submits it as Python.
+
+    Args:
+        work: How many times an operation may be applied to one example. The search submits nothing if that runs out.
+    """
+    with short_errors():
+        if type(work) is not int or work < 1:
+            raise ExpectoError(f"work is a whole number of at least 1, not {work!r}")
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        problem = problem_of(state)
+        signature = problem.signature
+        if len(signature.outputs) != 1 or not problem.examples or not set(signature.types) <= {INT, ListType(INT)}:
+            raise ExpectoError(f"enumerate needs examples of integers and integer lists, but this is {signature}")
+        save_answer(state, Answer("program", ""))
+        found = await run_in_worker(
+            "expecto_tasks.solvers.bottom_up:search", problem.examples, work, timeout=60 + work * _SECONDS_PER_WORK
+        )
+        transcript().info(found._asdict(), source="enumerate")
+        if found.program:
+            code = Program.parse(found.program).as_python(FUNCTION)
+            save_answer(state, Answer("program", code))
+            state.output = ModelOutput.from_content("enumerate", code)
+        return state
+
+    return solve
+
+
+solver(bare(enumerate))

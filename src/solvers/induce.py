@@ -1,0 +1,89 @@
+"""The agent that writes a Python function from a problem's examples, with a tool to test it and one to submit it."""
+
+from inspect_ai.agent import AgentPrompt, AgentState, AgentSubmit, as_solver, react
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.tool import ToolDef
+
+from expecto_tasks.core.aliases import bare
+from expecto_tasks.core.answer import Answer, save_answer
+from expecto_tasks.core.confine import require_confinement
+from expecto_tasks.core.induction import FUNCTION, LIMITS, try_program
+from expecto_tasks.core.problem import Problem
+from expecto_tasks.core.replies import code_blocks
+from expecto_tasks.core.samples import problem_of, short_errors
+from expecto_tasks.errors import ExpectoError
+
+_INSTRUCTIONS = f"""\
+Work out the rule behind the user's examples, and write it as a Python function named `{FUNCTION}`, with one argument \
+for each input. It may use the standard library, and has {LIMITS.seconds:g} s for each call.
+
+`test(code)` runs your code on the examples and reports on each. Use it as often as you like, within {{turns}} turns.
+`submit(code)` ends the task, and only your first submission counts. An answer in a message does not.
+
+You succeed only if the submitted function is right on every one of a set of hidden tests, which have other inputs. \
+Results are compared by type and value, so return a plain `int` or a `list` of them. Prefer the simplest rule that \
+explains all the examples and uses every input."""
+
+_REMINDER = "Call `test` to try your code, or `submit` to hand it in. An answer in a message does not count."
+_CODE = {"code": f"Python source that defines `{FUNCTION}`."}
+
+
+@solver
+def induce(turns: int = 30) -> Solver:
+    """Has the model write the function, test it on the visible examples, and submit it once.
+
+    Args:
+        turns: How many replies the model gets. An episode that ends without a submission earns nothing.
+    """
+    with short_errors():
+        if type(turns) is not int or turns < 1:
+            raise ExpectoError(f"turns is a whole number of at least 1, not {turns!r}")
+
+    async def go_on(state: AgentState) -> bool | str:
+        if sum(message.role == "assistant" for message in state.messages) >= turns:
+            return False
+        return bool(state.output.message.tool_calls) or _REMINDER
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        require_confinement()
+        save_answer(state, Answer("program", ""))
+        agent = react(
+            prompt=AgentPrompt(_INSTRUCTIONS.format(turns=turns), None, None, None),
+            tools=[_test_tool(problem_of(state))],
+            submit=AgentSubmit(tool=_submit_tool(state), answer_only=True, keep_in_messages=True),
+            on_continue=go_on,
+        )
+        return await as_solver(agent)(state, generate)
+
+    return solve
+
+
+solver(bare(induce))
+
+
+def _test_tool(problem: Problem) -> ToolDef:
+    async def test(code: str) -> str:
+        trials = await try_program(_unfenced(code), problem.examples)
+        lines = [f"{n}. {'PASS' if trial.passed else 'FAIL'}: {trial}" for n, trial in enumerate(trials, 1)]
+        return "\n".join([f"{sum(trial.passed for trial in trials)} of {len(trials)} examples pass.", *lines])
+
+    return ToolDef(test, "test", "Run the code on the visible examples, and report each value or error.", _CODE)
+
+
+def _submit_tool(state: TaskState) -> ToolDef:
+    submitted = False
+
+    async def submit(code: str) -> str:
+        # One reply can hold several calls, and Inspect runs them all.
+        nonlocal submitted
+        if submitted:
+            return "Ignored: only the first submission counts."
+        submitted = True
+        save_answer(state, Answer("program", _unfenced(code)))
+        return code
+
+    return ToolDef(submit, "submit", "Hand in the final code. This ends the task.", _CODE, parallel=False)
+
+
+def _unfenced(code: str) -> str:
+    return "\n".join(code_blocks(code)) if code.lstrip().startswith("```") else code
