@@ -4,6 +4,8 @@ Inspect loads this in every run, also those that have nothing to do with us, so 
 the plotting libraries only where they use them.
 """
 
+import expecto_tasks.apps.task
+import expecto_tasks.custom.task
 import expecto_tasks.humaneval_plus.task
 import expecto_tasks.scorers.scorer
 import expecto_tasks.solvers.nl2

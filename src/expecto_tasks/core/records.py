@@ -78,6 +78,8 @@ def read_document(path: StrPath) -> Any:
 
 def _read(path: StrPath, unwrap: bool) -> Iterator[Record]:
     suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    if suffix in (".csv", ".tsv"):
+        raise FileError(f"{path}: this is a table, but JSON, JSON Lines or YAML is needed")
     with _opened(path) as text:
         stream = JsonStream(text)
         if suffix in _JSON_SUFFIXES or (suffix not in _YAML_SUFFIXES and stream.looks_like_json()):

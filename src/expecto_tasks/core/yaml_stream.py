@@ -9,6 +9,12 @@ import yaml
 from expecto_tasks.core.json_stream import TextError, parse_integer
 
 _MOST_ALIASED_VALUES = 10_000_000
+_HINTS = {
+    r"^ *\t": "indent with spaces, not tabs",
+    "\xa0": "replace the no-break space on this line or the one before",
+    "^```": "remove the Markdown fence",
+    r": [^\"'\[{|>].*: ": "put quotes around a text that holds a colon",
+}
 _SCALARS = {
     "null": r"~|null|Null|NULL|",
     "bool": r"true|True|TRUE|false|False|FALSE",
@@ -42,7 +48,10 @@ def yaml_values(text: str, unwrap: bool) -> Iterator[tuple[Any, int]]:
         yield from _documents(_Loader(text.rstrip("\x1a")), unwrap)
     except yaml.MarkedYAMLError as error:
         cause = ", ".join(filter(None, [error.context, error.problem]))
-        raise _fault(error.problem_mark or error.context_mark, f"not valid YAML: {cause}") from None
+        mark: Any = error.problem_mark or error.context_mark
+        nearby = "\n".join(text.split("\n")[max(mark.line - 1, 0) : mark.line + 1])
+        hints = [hint for pattern, hint in _HINTS.items() if re.search(pattern, nearby, re.MULTILINE)]
+        raise _fault(mark, "; ".join([f"not valid YAML: {cause}", *hints])) from None
     except yaml.reader.ReaderError as error:
         line, column = text.count("\n", 0, error.position) + 1, error.position - text.rfind("\n", 0, error.position)
         raise TextError(line, column, f"YAML does not allow the character {text[error.position]!r}") from None

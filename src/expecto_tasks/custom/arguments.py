@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from expecto_tasks.core import codec
 from expecto_tasks.core.confine import CallOutcome, Limits, call_function_blocking
-from expecto_tasks.core.fitting import Misfit, fit_all
+from expecto_tasks.core.fitting import Misfit, fit, fit_all
 from expecto_tasks.core.json_stream import TextError, parse_json
 from expecto_tasks.core.previews import show_python
 from expecto_tasks.core.problem import Pair, Parameter, Signature
@@ -160,12 +160,12 @@ def _declared(values: Values, parameters: tuple[Parameter, ...]) -> Values:
 
 
 def _native(value: Any, type_: Type) -> Any:
-    """What JSON cannot write, as an assertion expects it: tuples, sets, keys that are not text, and NaN."""
+    """What JSON blurs, as an assertion expects it: tuples, sets, keys that are not text, NaN, and 2 or 2.0."""
     try:
         match type_, value:
             case OptionType(), _:
                 return _native(value, type_.element)
-            case ListType(), list() if type_.element not in (INT, BOOL):
+            case ListType(), list() if type_.element != INT or float in set(map(type, value)):
                 return [_native(item, type_.element) for item in value]
             case TupleType(), list() if len(value) == len(type_.elements):
                 return tuple(map(_native, value, type_.elements))
@@ -175,9 +175,9 @@ def _native(value: Any, type_: Type) -> Any:
                 return {_key(key, type_.key): _native(item, type_.value) for key, item in value.items()}
             case MapType(), list() if all(isinstance(entry, list) and len(entry) == 2 for entry in value):
                 return {_native(key, type_.key): _native(item, type_.value) for key, item in value}
-            case _, "NaN" | "Infinity" | "-Infinity" if type_ == REAL:
-                return float(value)
-    except (TypeError, TextError):  # A member that Python cannot hash, or a key that is no number. Fitting decides.
+            case _, int() | float() | str() if type_ in (INT, REAL) and not isinstance(value, bool):
+                return fit(value, type_)
+    except (TypeError, TextError, Misfit):  # Such as a member that Python cannot hash. Fitting the whole decides.
         pass
     return value
 
