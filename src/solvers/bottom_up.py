@@ -1,6 +1,6 @@
 """Bottom-up search for a DeepCoder program that fits some examples, shortest first.
 
-Of the expressions that agree on the examples and use the same inputs, only the first is kept: observational equivalence.
+Of expressions that agree on the examples and use the same inputs, only the first is kept: observational equivalence.
 An expression's size is its number of distinct statements, so a value that is used twice is paid for once.
 """
 

@@ -97,7 +97,7 @@ class _Program:
             raise ConfinementError(f"Cannot run {self.argv[0]}: there is no such program.")
         request = {
             "executable": os.path.abspath(executable),
-            "argv": list(map(os.fspath, self.argv)),
+            "argv": [os.fspath(argument) for argument in self.argv],
             "environment": {"HOME": scratch, "TMPDIR": scratch, "LANG": "C.UTF-8", **self.env},
             "scratch": scratch,
             "readable": [os.path.abspath(path) for path in (executable, *self.readable)],
