@@ -186,6 +186,16 @@ def test_every_faulty_record_is_reported_by_id_and_field(load):
     assert "\x1b" not in str(caught.value)
 
 
+def test_broken_lines_do_not_hide_the_faults_after_them(tmp_path):
+    good, faulty = json.dumps(SUM), json.dumps({**SUM, "problem_id": "z", "prompt": 5})
+    (tmp_path / "a.jsonl").write_text("\n".join([good[:30], good, "{oops}", faulty, good[:-1]]))
+    with pytest.raises(DatasetError) as caught:
+        load_dataset_file(tmp_path / "a.jsonl")
+    last, *earlier = str(caught.value).split("\n  ")
+    assert "a.jsonl, line 5" in last
+    assert [fault.split(":")[0] for fault in earlier] == ["line 1, column 1", "line 3, column 2", "line 4, problem z"]
+
+
 def test_a_signature_is_never_run_and_a_parser_is_confined(load, tmp_path):
     mark, secret = tmp_path / "mark", tmp_path / "secret"
     secret.write_text("4")

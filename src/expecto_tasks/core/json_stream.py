@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
 from expecto_tasks.errors import ExpectoError
@@ -14,6 +14,7 @@ _MARGIN = 16
 _SAFE_DIGITS = 600  # Under the lowest limit that Python can be given for `int(text)`.
 # Between values, also the byte-order marks that joining files leaves, and the end-of-file mark of DOS.
 _BLANK = re.compile("[ \t\r\n\ufeff\x1a]*")
+_UNCLOSED = "not valid JSON: the object that begins here is not closed"
 _HINTS = (
     (re.compile(r"//|/\*|#"), "JSON has no comments"),
     (re.compile(r"'"), "JSON strings take double quotes"),
@@ -79,13 +80,30 @@ class JsonStream:
     def rest(self) -> str:
         return self._buffer[self._at :] + self._text.read()
 
-    def values(self, unwrap: bool) -> Iterator[tuple[Any, int]]:
-        """Each top-level value with its line or, with ``unwrap``, each item of a top-level array."""
+    def values(self, unwrap: bool, on_fault: Callable[[TextError], None] | None = None) -> Iterator[tuple[Any, int]]:
+        """Each top-level value with its line or, with ``unwrap``, each item of a top-level array.
+
+        With ``on_fault``, reading goes on after a broken object, at the next line that begins one.
+        """
         while first := self._peek():
             if unwrap and first == "[":
                 yield from self._items()
-            else:
+                continue
+            try:
                 yield self._value()
+            except TextError as error:
+                line = self._line
+                if not (on_fault and self._skip_to_object()):
+                    raise
+                # An object that was cut short swallows the start of the next, and fails only there.
+                on_fault(error if error.args[0] < self._line else TextError(line, 1, _UNCLOSED))
+
+    def _skip_to_object(self) -> bool:
+        while (found := self._buffer.find("\n{", self._at)) < 0 and not self._ended:
+            self._advance(max(self._at, len(self._buffer) - 1))
+            self._fill(_CHUNK + 1)
+        self._advance(max(found + 1, self._at))
+        return found >= 0
 
     def _items(self) -> Iterator[tuple[Any, int]]:
         self._advance(self._at + 1)
@@ -129,16 +147,16 @@ class JsonStream:
             self._buffer, self._at, self._ended = self._buffer[self._at :] + more, 0, not more
 
     def _advance(self, to: int) -> None:
-        if lines := self._buffer.count("\n", self._at, to):
-            self._line += lines
-            self._column = to - self._buffer.rindex("\n", self._at, to)
-        else:
-            self._column += to - self._at
+        self._line, self._column = self._place(to)
         self._at = to
 
+    def _place(self, position: int) -> tuple[int, int]:
+        if lines := self._buffer.count("\n", self._at, position):
+            return self._line + lines, position - self._buffer.rindex("\n", self._at, position)
+        return self._line, self._column + position - self._at
+
     def _fault(self, error: json.JSONDecodeError) -> TextError:
-        self._advance(error.pos)
-        return TextError(self._line, self._column, _cause(error))
+        return TextError(*self._place(error.pos), _cause(error))
 
 
 def _skip_blanks(text: str, start: int) -> int:

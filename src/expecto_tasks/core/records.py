@@ -8,7 +8,7 @@ import gzip
 import io
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -56,9 +56,12 @@ def read_text(path: StrPath) -> str:
         return text.read()
 
 
-def read_records(path: StrPath) -> Iterator[Record]:
-    """The items of a JSON array or YAML list, or the values of JSON Lines. JSON is streamed, one record at a time."""
-    return _read(path, unwrap=True)
+def read_records(path: StrPath, on_fault: Callable[[TextError], None] | None = None) -> Iterator[Record]:
+    """The items of a JSON array or YAML list, or the values of JSON Lines. JSON is streamed, one record at a time.
+
+    With ``on_fault``, a broken line of JSON Lines is reported to it if more follow, and reading goes on.
+    """
+    return _read(path, unwrap=True, on_fault=on_fault)
 
 
 def read_values(path: StrPath) -> Iterator[Record]:
@@ -76,14 +79,14 @@ def read_document(path: StrPath) -> Any:
     return values[0].value
 
 
-def _read(path: StrPath, unwrap: bool) -> Iterator[Record]:
+def _read(path: StrPath, unwrap: bool, on_fault: Callable[[TextError], None] | None = None) -> Iterator[Record]:
     suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
     if suffix in (".csv", ".tsv"):
         raise FileError(f"{path}: this is a table, but JSON, JSON Lines or YAML is needed")
     with _opened(path) as text:
         stream = JsonStream(text)
         if suffix in _JSON_SUFFIXES or (suffix not in _YAML_SUFFIXES and stream.looks_like_json()):
-            values = stream.values(unwrap)
+            values = stream.values(unwrap, on_fault)
         else:
             from expecto_tasks.core.yaml_stream import yaml_values  # PyYAML is slow to import.
 

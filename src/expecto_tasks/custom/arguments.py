@@ -14,7 +14,6 @@ from expecto_tasks.core.problem import Pair, Parameter, Signature
 from expecto_tasks.custom.fields import Case
 from expecto_tasks.dsl.types import BOOL, INT, REAL, ListType, MapType, OptionType, SetType, TupleType, Type
 
-_LIMITS = Limits(seconds=5.0, total_seconds=60.0, output=256 << 20)
 _PROBES = 20
 _OUTPUT_NAME = re.compile(r"(out|output|result|return)(_.*)?")
 _TYPING_NAME = re.compile(r"\b(Any|Dict|List|Optional|Sequence|Set|Tuple|Union)\b")
@@ -34,7 +33,8 @@ def run_code(source: str, name: str, calls: Sequence[Values]) -> list[CallOutcom
     source = textwrap.dedent(source)
     if _TYPING_NAME.search(source) and "typing" not in source and "__future__" not in source:
         source = f"from typing import *\n{source}"  # A signature may use these without an import, so code may too.
-    return call_function_blocking(source, name, calls, _LIMITS)
+    limits = Limits(seconds=2.0, total_seconds=10.0 + len(calls) / 100, output=256 << 20)
+    return call_function_blocking(source, name, calls, limits)
 
 
 def read_plain(cases: Sequence[Case], parameters: tuple[Parameter, ...]) -> Reading:

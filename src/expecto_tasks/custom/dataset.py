@@ -3,11 +3,12 @@
 import dataclasses
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from expecto_tasks.core.benchmarks import register_benchmark
 from expecto_tasks.core.download import AUTHORS_ARCHIVE, fetch_authors_file
+from expecto_tasks.core.locations import data_dir
 from expecto_tasks.core.problem import Origin, Problem
 from expecto_tasks.core.records import FileError
 from expecto_tasks.core.store import cached_problems
@@ -16,7 +17,7 @@ from expecto_tasks.custom.sources import Source, open_source
 from expecto_tasks.dsl.errors import printable
 from expecto_tasks.errors import ExpectoError
 
-__all__ = ["Conventions", "DatasetError", "dataset_name", "load_dataset_file", "load_source"]
+__all__ = ["Conventions", "DatasetError", "load_custom", "load_dataset_file", "load_source"]
 
 VERSION = 1
 """Raise it when the same file would give other problems."""
@@ -40,6 +41,12 @@ def load_dataset_file(
     return _load(source, Origin(conventions.benchmark, options, source.name, source.sha256), conventions)
 
 
+def load_custom(dataset: Any = None, split: str | None = None) -> list[Problem]:
+    if dataset is None:
+        raise DatasetError("the benchmark `custom` needs your problems: add -T dataset=FILE")
+    return load_dataset_file(_dataset_name(dataset), split)
+
+
 def load_source(
     conventions: Conventions, load_upstream: Callable[[], list[Problem]], source: str, dataset: Any
 ) -> list[Problem]:
@@ -49,11 +56,11 @@ def load_source(
     if dataset is not None:
         if source == "authors":
             raise DatasetError("give `dataset` or `source=authors`, not both")
-        return load_dataset_file(dataset_name(dataset), conventions=conventions)
+        return load_dataset_file(_dataset_name(dataset), conventions=conventions)
     if source == "upstream":
         return load_upstream()
     file = open_source(str(fetch_authors_file(conventions.authors_file)))
-    address = f"{conventions.authors_file} in {AUTHORS_ARCHIVE}"
+    address = file.name if data_dir() else f"{conventions.authors_file} in {AUTHORS_ARCHIVE}"
     origin = Origin(conventions.benchmark, {"source": source}, address, file.sha256, papers_data=True)
     problems = _load(file, origin, conventions)
     if unreadable := problems[0].tags.get(_UNREADABLE):
@@ -61,7 +68,7 @@ def load_source(
     return problems
 
 
-def dataset_name(option: Any) -> str | os.PathLike[str]:
+def _dataset_name(option: Any) -> str | os.PathLike[str]:
     """Undoes what Inspect makes of ``-T dataset=2024`` and ``-T dataset=a,b.json``: a number and a list."""
     if isinstance(option, os.PathLike):
         return option
@@ -77,7 +84,8 @@ def _checked_problems(source: Source, origin: Origin, conventions: Conventions) 
     problems: list[Problem] = []
     faults: list[str] = []
     try:
-        for result in _results(source, origin, conventions):
+        records = source.records(lambda error: faults.append(printable(str(error))))
+        for result in _results(records, origin, conventions):
             if isinstance(result, Problem):
                 problems.append(result)
             else:
@@ -85,7 +93,7 @@ def _checked_problems(source: Source, origin: Origin, conventions: Conventions) 
     except FileError as error:
         if not faults:
             raise
-        raise DatasetError("\n  ".join([f"{error}. Before that place:", *faults])) from None
+        raise DatasetError("\n  ".join([f"{error}. Other faults come before it:", *faults])) from None
     if faults and not (origin.papers_data and problems):
         raise DatasetError("\n  ".join([f"{source.name} has faulty records, so nothing was run:", *faults]))
     if not problems:
@@ -95,10 +103,10 @@ def _checked_problems(source: Source, origin: Origin, conventions: Conventions) 
     return problems
 
 
-def _results(source: Source, origin: Origin, conventions: Conventions) -> Iterator[Problem | str]:
+def _results(records: Iterable[tuple[str, Any]], origin: Origin, conventions: Conventions) -> Iterator[Problem | str]:
     """Each record's problem, or its faults."""
     places: dict[str, str] = {}
-    for place, record in source.records():
+    for place, record in records:
         try:
             problem = record_to_problem(record, origin, conventions)
             problem_id, faults = problem.id, []
@@ -115,4 +123,4 @@ def _results(source: Source, origin: Origin, conventions: Conventions) -> Iterat
             yield problem
 
 
-register_benchmark("custom", load_dataset_file)
+register_benchmark("custom", load_custom)

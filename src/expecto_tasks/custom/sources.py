@@ -3,23 +3,27 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from expecto_tasks.core.download import DataError, file_sha256
 from expecto_tasks.core.records import read_records
 from expecto_tasks.custom.fields import unwrapped
+from expecto_tasks.errors import ExpectoError
 
 HUB = "hf://"
 _TABLE_FILES = {".parquet": "parquet", ".arrow": "arrow"}
+
+OnFault = Callable[[ExpectoError], None]
 
 
 class Source(NamedTuple):
     name: str
     """An absolute path or an address, which opens the same source from any folder."""
     sha256: str
-    records: Callable[[], Iterator[tuple[str, Any]]]
-    """Each record with its place, such as ``line 3``."""
+    records: Callable[[OnFault], Iterator[tuple[str, Any]]]
+    """Each record with its place, such as ``line 3``. The argument is told of lines that cannot be read."""
 
 
 def open_source(dataset: str, split: str | None = None) -> Source:
@@ -32,11 +36,11 @@ def open_source(dataset: str, split: str | None = None) -> Source:
         raise DataError(f"there is no file {path}. For a dataset on the Hugging Face Hub, write {HUB}OWNER/NAME.")
     if split is not None:
         raise DataError(f"{path} is a file, which has no splits. Leave out `split`.")
-    return Source(str(path), file_sha256(path), lambda: _file_records(path))
+    return Source(str(path), file_sha256(path), partial(_file_records, path))
 
 
-def _file_records(path: Path) -> Iterator[tuple[str, Any]]:
-    for record in read_records(path):
+def _file_records(path: Path, on_fault: OnFault) -> Iterator[tuple[str, Any]]:
+    for record in read_records(path, on_fault):
         for number, value in enumerate(unwrapped(record.value), 1):
             yield f"line {record.line}" if value is record.value else f"record {number}", value
 
@@ -46,7 +50,7 @@ def _table_source(name: str, split: str | None) -> Source:
     digest = hashlib.sha256()
     for row in table:
         digest.update(json.dumps(row, sort_keys=True, default=repr).encode())
-    return Source(name, digest.hexdigest(), lambda: ((f"row {number}", row) for number, row in enumerate(table, 1)))
+    return Source(name, digest.hexdigest(), lambda _: ((f"row {number}", row) for number, row in enumerate(table, 1)))
 
 
 def _load_table(name: str) -> Any:

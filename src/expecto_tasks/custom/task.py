@@ -9,7 +9,7 @@ from inspect_ai.dataset import Sample
 from expecto_tasks.core import codec
 from expecto_tasks.core.problem import Origin
 from expecto_tasks.core.samples import short_errors, to_sample
-from expecto_tasks.custom.dataset import VERSION, DatasetError, dataset_name, load_dataset_file
+from expecto_tasks.custom.dataset import VERSION, load_custom
 from expecto_tasks.custom.problems import Conventions, record_to_problem
 from expecto_tasks.scorers.task import specification_task
 
@@ -32,9 +32,7 @@ def custom(
         seed: For choosing those pairs.
     """
     with short_errors():
-        if dataset is None:
-            raise DatasetError("the task `custom` needs your problems: add -T dataset=FILE")
-        samples = [to_sample(problem) for problem in load_dataset_file(dataset_name(dataset), split)]
+        samples = [to_sample(problem) for problem in load_custom(dataset, split)]
         return specification_task(samples, version=VERSION, threshold=threshold, max_pairs=max_pairs, seed=seed)
 
 
