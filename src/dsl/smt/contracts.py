@@ -1,0 +1,89 @@
+"""The result of a contract: some value that makes every ``ensure`` true, and the same one for equal arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from expecto_tasks.dsl.nodes import Definition
+from expecto_tasks.dsl.smt import operators, quantifiers
+from expecto_tasks.dsl.smt.logic import Formula, Term, all_of, both, implies, negated
+from expecto_tasks.dsl.smt.models import NoValue
+from expecto_tasks.dsl.smt.queries import Refusal, read
+from expecto_tasks.dsl.smt.search import Found, Goal, fresh_result, search
+from expecto_tasks.dsl.smt.sorts import has_bounds, is_plain
+from expecto_tasks.dsl.smt.symbolic import CHOICE, Dependencies, Fact, Value, dependencies_of, truth, undefined
+
+if TYPE_CHECKING:
+    from expecto_tasks.dsl.smt.encoder import Encoder
+
+
+def result_of(encoder: Encoder, contract: Definition, arguments: Sequence[Value]) -> Value:
+    if any(argument.defined is False for argument in arguments):
+        return undefined(contract.result.type)
+    plain = [argument.as_defined() for argument in arguments]
+    allowed = encoder.all_true(contract.requires, encoder.scope_of(contract, plain))
+    if allowed.true is False:
+        return undefined(contract.result.type)
+
+    def ensured(results: Sequence[Value]) -> tuple[Formula, Dependencies]:
+        value = encoder.all_true(contract.ensures, encoder.scope_of(contract, plain) | {contract.result: results[0]})
+        return value.true, value.dependencies
+
+    is_concrete = all(argument.is_known for argument in plain)
+    result = _solved(encoder, contract, plain, ensured) if is_concrete else None
+    result = result or _open(encoder, contract, plain, ensured)
+    defined = all_of([allowed.true, *(argument.defined for argument in arguments)])
+    return result.given(defined, dependencies_of([allowed, *arguments]))
+
+
+def _solved(encoder: Encoder, contract: Definition, arguments: Sequence[Value], ensured: Goal) -> Value | None:
+    """The result for concrete arguments, if z3 can tell whether there is one. A sole result becomes a known value."""
+    session, type_ = encoder.session, contract.result.type
+    found = search(encoder, [type_], ensured)
+    if found is Refusal.IMPOSSIBLE:
+        return undefined(type_)
+    if not isinstance(found, Found) or found.by_choice:
+        return None
+    try:
+        first = read(session, found.model, found.values[0])
+    except NoValue:
+        first = None
+    if first and search(encoder, [type_], _other_than(encoder, first, ensured)) is Refusal.IMPOSSIBLE:
+        return first
+    result = fresh_result(encoder, type_, ensured)
+    holds, dependencies = ensured([result])
+    # Some result exists whatever is chosen elsewhere. If others exist only for some choices, they are among these too.
+    fact = both(holds, session.term(result) == _choice(encoder, contract, arguments))
+    return Value(type_, result.shape, True, session.fact(fact, dependencies | result.dependencies | {CHOICE}))
+
+
+def _other_than(encoder: Encoder, first: Value, ensured: Goal) -> Goal:
+    def goal(results: Sequence[Value]) -> tuple[Formula, Dependencies]:
+        holds, dependencies = ensured(results)
+        if is_plain(first.type):
+            return both(holds, negated(operators.equal(encoder.session, results[0], first))), dependencies
+        # 0.0 and -0.0 are equal but not interchangeable, and neither are two orders of one map.
+        return both(holds, encoder.session.term(results[0]) != encoder.session.term(first)), dependencies
+
+    return goal
+
+
+def _open(encoder: Encoder, contract: Definition, arguments: Sequence[Value], ensured: Goal) -> Value:
+    """The result as a function of the arguments, for the solver to choose. A choice that breaks the contract is undefined."""
+    session, type_ = encoder.session, contract.result.type
+    needs = dependencies_of(arguments) | {CHOICE}
+    result = session.free(type_, _choice(encoder, contract, arguments), needs)
+    holds, dependencies = ensured([result])
+    dependencies |= result.dependencies
+    if has_bounds(type_) and not encoder.coarse:
+        exists = quantifiers.bind(session, False, [type_], lambda results: truth(*ensured(results)))
+        # No model needs this fact, so what it alone rests on must not keep a model from being confirmed.
+        dependencies |= session.fact(implies(exists.true, holds), dependencies, optional=True)
+        dependencies |= {item for item in exists.dependencies if isinstance(item, Fact)}
+    return Value(type_, result.shape).given(holds, dependencies)
+
+
+def _choice(encoder: Encoder, contract: Definition, arguments: Sequence[Value]) -> Term:
+    session = encoder.session
+    return session.applied(contract, contract.result.type, [session.term(argument) for argument in arguments])

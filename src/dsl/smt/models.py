@@ -1,0 +1,128 @@
+"""Concrete values out of a z3 model."""
+
+import math
+import struct
+from typing import Any
+
+import z3
+
+from expecto_tasks.dsl.runtime.arithmetic import decimal_value
+from expecto_tasks.dsl.smt.logic import Term
+from expecto_tasks.dsl.smt.sorts import Sorts, fills_sort, is_plain
+from expecto_tasks.dsl.types import (
+    BOOL,
+    CHAR,
+    INT,
+    REAL,
+    ListType,
+    MapType,
+    MultisetType,
+    OptionType,
+    RecordType,
+    SetType,
+    TupleType,
+    Type,
+)
+from expecto_tasks.dsl.values import CODE_POINTS, Complement, FrozenMap, all_values, count_values, nan_test, part_types
+
+_LONGEST_LIST = 10_000
+_COMPARISON_RLIMIT = 50_000
+
+
+class NoValue(Exception):
+    """The model's term is no value of the type, or is too hard to read."""
+
+
+class Model:
+    def __init__(self, sorts: Sorts, model: Any) -> None:
+        self._sorts = sorts
+        self._model = model
+
+    def holds(self, formula: Any) -> bool:
+        return bool(formula if isinstance(formula, bool) else self.value(BOOL, formula))
+
+    def value(self, type_: Type, term: Term) -> Any:
+        term = self._model.eval(term, model_completion=True)
+        match type_:
+            case ListType(element):
+                length = self.value(INT, z3.Length(term))
+                if length > _LONGEST_LIST:
+                    raise NoValue
+                items = [self.value(element, term[at]) for at in range(length)]
+                return "".join(items) if element == CHAR else tuple(items)
+            case OptionType() if not self.holds(self._sorts.is_some(type_, term)):
+                return None
+            case TupleType() | RecordType() | OptionType():
+                fields = enumerate(part_types(type_))
+                return tuple(self.value(part, self._sorts.field(type_, term, at)) for at, part in fields)
+            case SetType(element):
+                return self._set(element, term)
+            case MultisetType(element):
+                counts = self._entries(element, INT, term, 0)
+                if any(count < 0 for count in counts.values()):
+                    raise NoValue
+                return FrozenMap(counts)
+            case MapType(key, image):
+                entries = self._entries(key, OptionType(image), self._sorts.field(type_, term), None)
+                return FrozenMap({at: some[0] for at, some in entries.items()})
+        return _scalar(type_, term)
+
+    def _set(self, element: Type, term: Term) -> Any:
+        try:
+            return frozenset(self._entries(element, BOOL, term, False))
+        except NoValue:
+            if not (fills_sort(element) and is_plain(element)):
+                raise
+        return Complement(frozenset(self._entries(element, BOOL, term, True)), count_values(element))
+
+    def _entries(self, key: Type, image: Type, array: Term, default: Any) -> dict[Any, Any]:
+        """Where ``array`` differs from ``default``. z3 has many ways to write an array, so the reading is verified."""
+        array = self._model.eval(array, model_completion=True)
+        rebuilt = z3.K(self._sorts.sort(key), self._sorts.literal(image, default))
+        entries = {}
+        has_nan = nan_test(key)
+        for place in self._places(key, array):
+            if (item := self.value(image, array[place])) != default:
+                at = self.value(key, place)
+                if has_nan and has_nan(at):
+                    raise NoValue
+                entries[at] = item
+                rebuilt = z3.Store(rebuilt, place, self._model.eval(array[place], model_completion=True))
+        solver = z3.SimpleSolver(self._sorts.context)
+        solver.set(rlimit=_COMPARISON_RLIMIT, ctrl_c=False)
+        anywhere = self._sorts.constant(key)
+        solver.add(array[anywhere] != rebuilt[anywhere])
+        if solver.check() != z3.unsat:
+            raise NoValue
+        return entries
+
+    def _places(self, key: Type, array: Term) -> list[Term]:
+        """The keys that ``array`` mentions."""
+        if (few := all_values(key)) is not None:
+            return [self._sorts.literal(key, value) for value in few]
+        found, seen, pending = [], set(), [array]
+        while pending:
+            term = pending.pop()
+            if term.get_id() not in seen:
+                seen.add(term.get_id())
+                pending += term.children()
+                if term.sort() == self._sorts.sort(key) and z3.Z3_is_ground(term.ctx_ref(), term.as_ast()):
+                    found.append(term)
+        return found
+
+
+def _scalar(type_: Type, term: Term) -> Any:
+    if type_ == BOOL and (z3.is_true(term) or z3.is_false(term)):
+        return z3.is_true(term)
+    if type_ == REAL and z3.is_fp_value(term):
+        if term.isNaN():
+            return math.nan
+        return struct.unpack(">d", z3.simplify(z3.fpToIEEEBV(term, term.ctx)).as_long().to_bytes(8))[0]
+    if type_ in (INT, CHAR) and z3.is_int_value(term):
+        digits = term.as_string()
+        number = -decimal_value(digits[1:]) if digits.startswith("-") else decimal_value(digits)
+        if type_ == INT or 0 <= number < CODE_POINTS:
+            return number if type_ == INT else chr(number)
+    if type_ in (BOOL, REAL, INT, CHAR):
+        raise NoValue
+    return None

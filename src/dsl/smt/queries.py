@@ -1,0 +1,164 @@
+"""Asking z3. "Unsatisfiable" always holds of the language too; a model counts only once it is confirmed."""
+
+from enum import Enum
+from typing import Any
+
+import z3
+
+from expecto_tasks.dsl.smt.logic import Formula, all_of, both, implies, negated
+from expecto_tasks.dsl.smt.models import Model, NoValue
+from expecto_tasks.dsl.smt.session import Session
+from expecto_tasks.dsl.smt.sorts import fills_sort, has_bounds, order_key
+from expecto_tasks.dsl.smt.symbolic import (
+    UNVERIFIABLE,
+    Dependencies,
+    Fact,
+    Known,
+    Numbered,
+    Opaque,
+    Symbol,
+    Value,
+    known,
+    undefined,
+)
+
+RLIMIT_WORK = 20
+"""One unit of z3's resource count, in the evaluator's units."""
+
+_CALL_WORK = 30_000
+_FIRST_TRY_RLIMIT = 100_000
+_CORRECTIONS = 40
+
+# Some of z3's procedures hardly count their work. This is for them alone, and far beyond what any rlimit allows.
+_BACKSTOP_MILLISECONDS = 15_000
+
+
+class Refusal(Enum):
+    IMPOSSIBLE = "impossible"
+    GAVE_UP = "gave up"
+
+
+Answer = Model | Refusal
+
+
+class Query:
+    """Whether ``formula`` can hold. With ``every_choice``, a contract that has a result is known to get one."""
+
+    def __init__(self, session: Session, formula: Formula, dependencies: Dependencies, every_choice: bool = False):
+        self._session = session
+        self._verifiable = UNVERIFIABLE not in dependencies
+        numbered = sorted((item for item in dependencies if isinstance(item, Numbered)), key=lambda item: item.number)
+        self._opaques = [item for item in numbered if isinstance(item, Opaque)]
+        self._symbols = [item for item in numbered if isinstance(item, Symbol) and not fills_sort(item.type)]
+        self._bounded: set[Symbol] = set()
+        facts = [item.formula for item in numbered if isinstance(item, Fact) and (every_choice or not item.optional)]
+        bounds = [session.sorts.within(symbol.type, symbol.term, deep=False) for symbol in self._symbols]
+        self._formula = all_of([formula, *facts, *bounds])
+
+    def unconfirmed(self, extra: Formula = True) -> Answer:
+        """A model here may be one that the language does not allow."""
+        formula = both(self._formula, extra)
+        if formula is False:
+            return Refusal.IMPOSSIBLE
+        # The plain core starts ten times sooner. The full solver adds quantifier elimination and bit-blasting.
+        context = self._session.sorts.context
+        answer = self._ask(z3.SimpleSolver(context), formula, _FIRST_TRY_RLIMIT)
+        return self._ask(z3.Solver(ctx=context), formula, None) if answer is Refusal.GAVE_UP else answer
+
+    def confirmed(self) -> Answer:
+        for _ in range(_CORRECTIONS):
+            answer = self.unconfirmed()
+            if isinstance(answer, Refusal):
+                return answer
+            try:
+                corrections = self._ill_formed(answer) or self._misjudged(answer)
+            except NoValue:
+                break
+            if not corrections:
+                return answer if self._verifiable else Refusal.GAVE_UP
+            self._formula = all_of([self._formula, *corrections])
+        return Refusal.GAVE_UP
+
+    def _ask(self, solver: Any, formula: Formula, rlimit: int | None) -> Answer:
+        session = self._session
+        session.spend(_CALL_WORK)
+        # One query never takes all that is left, since another may yet decide the matter.
+        share = 1 + (session.limit - session.work) // RLIMIT_WORK // 2
+        solver.set(rlimit=min(share, rlimit or share, 2**31), timeout=_BACKSTOP_MILLISECONDS, ctrl_c=False)
+        before = _resource_count(solver)
+        try:
+            solver.add(session.sorts.formula(formula))
+            status = solver.check()
+        except z3.Z3Exception:
+            status = z3.unknown  # z3 raises for some formulas outside the theories that it can combine.
+        session.work += RLIMIT_WORK * min(share, _resource_count(solver) - before)
+        if status == z3.sat:
+            return Model(session.sorts, solver.model())
+        return Refusal.IMPOSSIBLE if status == z3.unsat else Refusal.GAVE_UP
+
+    def _ill_formed(self, model: Model) -> list[Formula]:
+        """The quantified bounds of a type are slow and seldom matter, so each is added only once a model breaks it."""
+        corrections = []
+        for symbol in self._symbols:
+            if symbol in self._bounded and has_bounds(symbol.type):
+                continue
+            try:
+                model.value(symbol.type, symbol.term)
+            except NoValue:
+                if symbol in self._bounded:
+                    raise
+                self._bounded.add(symbol)
+                corrections.append(self._session.sorts.within(symbol.type, symbol.term))
+        return corrections
+
+    def _misjudged(self, model: Model) -> list[Formula]:
+        """The true value of each opaque operation that the model has wrong."""
+        corrections: list[Formula] = []
+        for opaque in self._opaques:
+            try:
+                arguments = [read(self._session, model, argument) for argument in opaque.arguments]
+            except NoValue:
+                if corrections:
+                    continue  # An argument may be the result of an operation that is already being corrected.
+                raise
+            actual = self._session.run(opaque.operation, arguments)
+            if actual is None:
+                raise NoValue
+            if not _agrees(model, opaque, actual):
+                corrections.append(self._correction(opaque, arguments, actual))
+        return corrections
+
+    def _correction(self, opaque: Opaque, arguments: list[Value], actual: Value) -> Formula:
+        def equals(value: Value, concrete: Value) -> Formula:
+            if concrete.defined is False:
+                return negated(value.defined)
+            same = isinstance(value.shape, Known) or self._session.term(value) == self._session.term(concrete)
+            return both(value.defined, same)
+
+        result = Value(actual.type, opaque.term, opaque.defined)
+        return implies(all_of(map(equals, opaque.arguments, arguments)), equals(result, actual))
+
+
+def read(session: Session, model: Model, value: Value) -> Value:
+    """The concrete value that ``model`` gives to ``value``."""
+    if not model.holds(value.defined):
+        return undefined(value.type)
+    if isinstance(value.shape, Known):
+        return known(value.type, value.shape.value)
+    return known(value.type, model.value(value.type, session.term(value)))
+
+
+def _agrees(model: Model, opaque: Opaque, actual: Value) -> bool:
+    if model.holds(opaque.defined) != actual.defined:
+        return False
+    try:
+        return actual.defined is False or order_key(model.value(actual.type, opaque.term)) == order_key(
+            actual.shape.value
+        )
+    except NoValue:
+        return False
+
+
+def _resource_count(solver: Any) -> int:
+    statistics = solver.statistics()
+    return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118

@@ -1,0 +1,107 @@
+"""The three questions that the checker hands over."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from expecto_tasks.dsl import nodes
+from expecto_tasks.dsl.consistency import Consistency
+from expecto_tasks.dsl.runtime.undefined import Deferred, LimitReached
+from expecto_tasks.dsl.smt.encoder import Encoder
+from expecto_tasks.dsl.smt.logic import Formula, negated
+from expecto_tasks.dsl.smt.models import Model
+from expecto_tasks.dsl.smt.queries import Query, Refusal
+from expecto_tasks.dsl.smt.search import search
+from expecto_tasks.dsl.smt.session import Evaluate, Session
+from expecto_tasks.dsl.smt.sorts import Inexpressible
+from expecto_tasks.dsl.smt.symbolic import Dependencies, Value, known, undefined
+from expecto_tasks.dsl.stack import make_room
+from expecto_tasks.dsl.verdict import DEFAULT_LIMIT, Outcome, Reason, Verdict
+
+# Consistency is asked of every candidate in a search, and an answer that is slow to come seldom comes at all.
+_CONSISTENCY_SHARE = 4
+
+T = TypeVar("T")
+
+
+class Question:
+    def __init__(self, program: nodes.Program, evaluate: Evaluate, limit: int, uninterpreted: bool) -> None:
+        entry = program.definition(nodes.ENTRY)
+        assert entry is not None
+        self.session = Session(evaluate, limit, uninterpreted)
+        self.encoder = Encoder(self.session, program)
+        self.types = entry.type.parameters
+        self._entry = nodes.Name(entry.name, type=entry.type, target=entry)
+
+    def spec(self, arguments: Sequence[Value]) -> Value:
+        return self.encoder.calls.call(self._entry, arguments)
+
+    def spec_of(self, arguments: Sequence[Any]) -> Value:
+        pairs = zip(self.types, arguments, strict=True)
+        return self.spec(
+            [undefined(type_) if isinstance(item, Deferred) else known(type_, item) for type_, item in pairs]
+        )
+
+    def is_always_false(self, value: Value) -> bool:
+        if value.is_concrete:
+            return value.false is True
+        query = Query(self.session, negated(value.false), value.dependencies, every_choice=True)
+        return query.confirmed() is Refusal.IMPOSSIBLE
+
+    def within_limits(self, work: Callable[[], T]) -> T | None:
+        make_room()
+        try:
+            return self.encoder.calls.at_any_depth(work)
+        except (LimitReached, Inexpressible):
+            return None
+
+
+def decide(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> Verdict:
+    """Accepts if some choice of contract results makes ``spec`` true, and rejects if every choice makes it false."""
+    question = Question(program, evaluate, limit, uninterpreted=False)
+    session = question.session
+
+    def judge() -> tuple[Outcome, Reason | None]:
+        value = question.spec_of(arguments)
+        if value.true is True:
+            return "accept", None
+        answer = (
+            Refusal.IMPOSSIBLE if value.true is False else Query(session, value.true, value.dependencies).confirmed()
+        )
+        if isinstance(answer, Model):
+            return "accept", None
+        if answer is Refusal.GAVE_UP:
+            return "unknown", "limit"
+        if value.is_concrete:
+            gap = Refusal.IMPOSSIBLE if value.is_known else None
+        elif value.defined is True:
+            gap = Refusal.IMPOSSIBLE
+        else:
+            gap = Query(session, negated(value.false), value.dependencies, every_choice=True).confirmed()
+        if gap is Refusal.IMPOSSIBLE:
+            return "reject", None
+        return "unknown", "limit" if gap is Refusal.GAVE_UP else "informal" if session.met_informal else "undefined"
+
+    outcome, reason = question.within_limits(judge) or ("unknown", "limit")
+    return Verdict(outcome, reason, min(session.work, limit))
+
+
+def refutes(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> bool:
+    """Whether ``spec`` is proved false of the arguments whatever its informal definitions mean."""
+    question = Question(program, evaluate, limit, uninterpreted=True)
+    return bool(question.within_limits(lambda: question.is_always_false(question.spec_of(arguments))))
+
+
+def consistency(program: nodes.Program, evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> Consistency:
+    """Whether some arguments, and some meaning of the informal definitions, make ``spec`` true; and false."""
+
+    def can_be(wanted: bool) -> bool | None:
+        question = Question(program, evaluate, limit // _CONSISTENCY_SHARE, uninterpreted=True)
+
+        def goal(arguments: Sequence[Value]) -> tuple[Formula, Dependencies]:
+            value = question.spec(arguments)
+            return value.true if wanted else value.false, value.dependencies
+
+        found = question.within_limits(lambda: search(question.encoder, question.types, goal))
+        return None if found is None or found is Refusal.GAVE_UP else found is not Refusal.IMPOSSIBLE
+
+    return Consistency(can_be(True), can_be(False))
