@@ -7,6 +7,7 @@ the plotting libraries only where they use them.
 import expecto_tasks.apps.task
 import expecto_tasks.custom.task
 import expecto_tasks.deepsynth.task
+import expecto_tasks.defects4j.task
 import expecto_tasks.humaneval_plus.task
 import expecto_tasks.scorers.scorer
 import expecto_tasks.solvers.enumeration

@@ -1,0 +1,65 @@
+package expecto.bytecode;
+
+import expecto.bytecode.ClassFacts.MethodFacts;
+import expecto.run.Events;
+import expecto.run.Json;
+import expecto.run.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Finds the compiled method of each "find" row, and the fields that it can touch. A row is the class, the first and
+ * last line, the name, and the simple names of the erased parameter types. A class that ends in $ stands for any class
+ * nested in it, since source does not tell how anonymous classes are numbered; there the lines decide.
+ */
+public final class Planner {
+    private static final int NO_SOURCE = Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE;
+
+    private Planner() {}
+
+    public static void main(String[] ignored) throws IOException {
+        ClassIndex index = new ClassIndex();
+        for (List<String> row : Settings.rows("classpath")) {
+            index.add(Path.of(row.get(0)));
+        }
+        for (List<String> row : Settings.rows("find")) {
+            Events.send("found", find(row, index));
+        }
+    }
+
+    private static Map<String, Object> find(List<String> row, ClassIndex index) {
+        String wanted = row.get(0).replace('.', '/');
+        boolean nested = wanted.endsWith("$");
+        for (String owner : index.names()) {
+            if (nested ? !owner.startsWith(wanted) : !owner.equals(wanted)) {
+                continue;
+            }
+            for (MethodFacts method : index.facts(owner).methods.values()) {
+                boolean within = method.line >= Integer.parseInt(row.get(1)) && method.line <= Integer.parseInt(row.get(2));
+                if ((within || !nested) && matches(owner, method, row.get(3), row.subList(4, row.size()), index)) {
+                    return Json.object("owner", owner, "descriptor", method.descriptor, "fields", FieldUse.of(method, index));
+                }
+            }
+        }
+        return null;
+    }
+
+    private static boolean matches(String owner, MethodFacts method, String name, List<String> types, ClassIndex index) {
+        Type[] compiled = Type.getArgumentTypes(method.descriptor);
+        int hidden = name.equals("<init>") ? index.facts(owner).hiddenConstructorParameters : 0;
+        if ((method.access & NO_SOURCE) != 0 || !method.name.equals(name) || compiled.length != hidden + types.size()) {
+            return false;
+        }
+        for (int i = 0; i < types.size(); i++) {
+            String full = compiled[hidden + i].getClassName().replace('$', '.');
+            if (!("." + full).endsWith("." + types.get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
