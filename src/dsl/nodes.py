@@ -51,10 +51,14 @@ class Expr:
     # Counted as the parser builds the tree, so that one too deep to recurse over is refused at once.
     height: int = field(default=1, kw_only=True, repr=False)
 
+    def part_names(self) -> tuple[str, ...]:
+        """The fields that the parser gives, as opposed to the place and what the type checker adds."""
+        return self.__match_args__
+
     def children(self) -> list[Expr]:
         """The expressions directly inside this one, in the order of their fields."""
         found: list[Expr] = []
-        for name in self.__match_args__:
+        for name in self.part_names():
             part = getattr(self, name)
             if isinstance(part, Expr):
                 found.append(part)

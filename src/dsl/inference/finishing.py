@@ -12,7 +12,8 @@ from expecto_tasks.dsl.types import BOOL, INT, RecordType
 def finish(state: Constraints, definitions: list[Definition]) -> None:
     ground = Grounder(INT)
     expressions = [node for definition in definitions for node in nodes.walk(*definition.expressions())]
-    for item in [*expressions, *_variables(definitions, expressions)]:
+    typed: list[Expr | nodes.Variable] = [*expressions, *_variables(definitions, expressions)]
+    for item in typed:
         state.place = item.span
         item.type = ground(item.type)
     for node in expressions:
@@ -64,7 +65,7 @@ def _normalised(node: Expr) -> Expr:
     if isinstance(node, nodes.Name) and isinstance(node.target, Definition) and not node.target.parameters:
         callee = nodes.Name(node.name, span=node.span, type=node.target.type, target=node.target)
         return nodes.Call(callee, [], span=node.span, type=node.type)
-    for name in node.__match_args__:
+    for name in node.part_names():
         part = getattr(node, name)
         if isinstance(part, list):
             part[:] = [_normalised(item) if isinstance(item, Expr) else item for item in part]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from expecto_tasks.dsl import nodes
+from expecto_tasks.dsl.errors import SpecError
 from expecto_tasks.dsl.inference import shapes
 from expecto_tasks.dsl.inference.advice import arity_advice
 from expecto_tasks.dsl.inference.constraints import Constraints
@@ -190,4 +191,4 @@ class Rules:
             cause += "; if `(` begins a new statement, put `;` before it"
         elif isinstance(callee, nodes.Name):
             cause += f"; a variable hides any definition or builtin named `{callee.name}`"
-        self.state.fail(node.span, cause)
+        raise SpecError.at(self.state.source, node.span, cause)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from expecto_tasks.dsl import nodes
+from expecto_tasks.dsl.errors import SpecError
 from expecto_tasks.dsl.inference.advice import field_advice, unwrap_advice
 from expecto_tasks.dsl.inference.constraints import Constraints, Deferred
 from expecto_tasks.dsl.inference.unification import Unknown, describe, resolved
@@ -106,7 +107,7 @@ def _element(state: Constraints, node: nodes.Index, shape: Type) -> Type:
     cause = f"only a list, map, tuple or record can be indexed, but {base} is {describe(shape)}{unwrap_advice(shape)}"
     if "\n" in state.source[node.base.span.end : node.index.span.start]:
         cause += "; if `[` begins a new statement, put `;` before it"
-    state.fail(node.span, cause)
+    raise SpecError.at(state.source, node.span, cause)
 
 
 def _field(state: Constraints, node: nodes.Index | nodes.Field, record: RecordType, name: str) -> Type:

@@ -68,7 +68,7 @@ def sliced(session: Session, xs: Value, low: Value | None, high: Value | None) -
     if items is not None and all(isinstance(bound.shape, Known) for bound in bounds):
         if any(bound.shape.value < 0 for bound in bounds):
             return undefined(xs.type)
-        return assembled(xs.type, items[low and low.shape.value : high and high.shape.value])
+        return assembled(xs.type, items[low.shape.value if low else 0 : high.shape.value if high else None])
     whole = session.term(xs)
     start = session.term(low) if low else session.sorts.integer(0)
     stop = session.term(high) if high else z3.Length(whole)

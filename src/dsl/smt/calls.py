@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from expecto_tasks.dsl import nodes
+from expecto_tasks.dsl.inference.operators import holds_function
 from expecto_tasks.dsl.nodes import Definition
 from expecto_tasks.dsl.runtime.undefined import LimitReached
 from expecto_tasks.dsl.smt import contracts
@@ -65,6 +66,11 @@ class Calls:
     def _concrete(self, function: nodes.Name, definition: Definition, arguments: Sequence[Value]) -> Value:
         if self._concrete_depth >= _DEEPEST_CONCRETE:
             raise Postponed(function, arguments)
+        if definition.kind == "contract" and not any(holds_function(argument.type) for argument in arguments):
+            # The evaluator settles the common kinds of contract far sooner.
+            evaluated = self._encoder.session.run(self._encoder.analysis.call(function), arguments)
+            if evaluated is not None:
+                return evaluated
         self._concrete_depth += 1
         try:
             with self._encoder.coarsely(False):

@@ -8,7 +8,6 @@ from expecto_tasks.dsl.consistency import Consistency
 from expecto_tasks.dsl.runtime.undefined import Deferred, LimitReached
 from expecto_tasks.dsl.smt.encoder import Encoder
 from expecto_tasks.dsl.smt.logic import Formula, negated
-from expecto_tasks.dsl.smt.models import Model
 from expecto_tasks.dsl.smt.queries import Query, Refusal
 from expecto_tasks.dsl.smt.search import search
 from expecto_tasks.dsl.smt.session import Evaluate, Session
@@ -41,11 +40,11 @@ class Question:
             [undefined(type_) if isinstance(item, Deferred) else known(type_, item) for type_, item in pairs]
         )
 
-    def is_always_false(self, value: Value) -> bool:
-        if value.is_concrete:
-            return value.false is True
-        query = Query(self.session, negated(value.false), value.dependencies, every_choice=True)
-        return query.confirmed() is Refusal.IMPOSSIBLE
+    def possible(self, formula: Formula, about: Value, every_choice: bool = False) -> bool | None:
+        if isinstance(formula, bool):
+            return formula
+        answer = Query(self.session, formula, about.dependencies, every_choice).confirmed()
+        return None if answer is Refusal.GAVE_UP else answer is not Refusal.IMPOSSIBLE
 
     def within_limits(self, work: Callable[[], T]) -> T | None:
         make_room()
@@ -62,24 +61,13 @@ def decide(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate,
 
     def judge() -> tuple[Outcome, Reason | None]:
         value = question.spec_of(arguments)
-        if value.true is True:
-            return "accept", None
-        answer = (
-            Refusal.IMPOSSIBLE if value.true is False else Query(session, value.true, value.dependencies).confirmed()
-        )
-        if isinstance(answer, Model):
-            return "accept", None
-        if answer is Refusal.GAVE_UP:
-            return "unknown", "limit"
-        if value.is_concrete:
-            gap = Refusal.IMPOSSIBLE if value.is_known else None
-        elif value.defined is True:
-            gap = Refusal.IMPOSSIBLE
-        else:
-            gap = Query(session, negated(value.false), value.dependencies, every_choice=True).confirmed()
-        if gap is Refusal.IMPOSSIBLE:
+        true = question.possible(value.true, value)
+        if true is not False:
+            return ("accept", None) if true else ("unknown", "limit")
+        gap = value.defined is not True and question.possible(negated(value.false), value, every_choice=True)
+        if gap is False:
             return "reject", None
-        return "unknown", "limit" if gap is Refusal.GAVE_UP else "informal" if session.met_informal else "undefined"
+        return "unknown", "limit" if gap is None else "informal" if session.met_informal else "undefined"
 
     outcome, reason = question.within_limits(judge) or ("unknown", "limit")
     return Verdict(outcome, reason, min(session.work, limit))
@@ -88,7 +76,13 @@ def decide(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate,
 def refutes(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> bool:
     """Whether ``spec`` is proved false of the arguments whatever its informal definitions mean."""
     question = Question(program, evaluate, limit, uninterpreted=True)
-    return bool(question.within_limits(lambda: question.is_always_false(question.spec_of(arguments))))
+
+    def is_always_false() -> bool:
+        value = question.spec_of(arguments)
+        query = Query(question.session, negated(value.false), value.dependencies, every_choice=True)
+        return query.confirmed() is Refusal.IMPOSSIBLE
+
+    return bool(question.within_limits(is_always_false))
 
 
 def consistency(program: nodes.Program, evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> Consistency:

@@ -25,7 +25,7 @@ def encode(session: Session, node: nodes.Expr, operands: Sequence[Value]) -> Val
         case nodes.Index():
             return operators.element_at(session, *operands)
         case nodes.Slice(_, low, high):
-            return builtins.sliced(session, operands[0], low and operands[1], high and operands[-1])
+            return builtins.sliced(session, operands[0], operands[1] if low else None, operands[-1] if high else None)
         case nodes.Field(nodes.Expr(type=RecordType() as record), name):
             return session.fields(operands[0])[field_names(record).index(name)]
         case nodes.TupleLiteral() | nodes.Collection("list"):

@@ -79,14 +79,15 @@ def unexpected(token: Token, roles: Roles, accepts: Callable[[str], bool]) -> Sy
 
 def _expected(accepts: Callable[[str], bool]) -> str:
     wanted = [terminal for terminal in _EXPECTED if accepts(terminal)]
+    hidden: tuple[str, ...]
     if accepts("POWER"):
         kind, hidden = ["an operator"], _CONTINUES_OPERAND
     elif accepts("CHAR"):
         kind, hidden = ["an expression"], (*_CONTINUES_OPERAND, "BINDER")
     elif accepts("NAME"):
-        kind, hidden = ["a type" if accepts("GENERIC") else "a name"], ("",)
+        kind, hidden = ["a type" if accepts("GENERIC") else "a name"], ()
     else:
-        kind, hidden = [], ("EQUALS" if "ASSIGN" in wanted else "",)
+        kind, hidden = [], ("EQUALS",) if "ASSIGN" in wanted else ()
     *others, last = kind + [_EXPECTED[terminal] for terminal in wanted if terminal not in hidden] or ["nothing more"]
     return f"{', '.join(others)} or {last}" if others else last
 

@@ -77,9 +77,8 @@ class Roles:
     def _readings(self, word: str) -> Iterator[str]:
         """What the current word could be, other than a name."""
         following = self.peek(1)
-        if word in SOFT_KEYWORDS or word == "for":
-            yield word.upper()
-        elif word in ("map", "record", "multiset") and following.type == "LBRACE":
+        begins_literal = word in ("map", "record", "multiset") and following.type == "LBRACE"
+        if word in SOFT_KEYWORDS or word == "for" or begins_literal:
             yield word.upper()
         elif word in ("forall", "exists") and self._binds_variables():
             yield "QUANTIFIER" if following.type == "LPAR" else "BARE_QUANTIFIER"

@@ -1,7 +1,7 @@
 """The LALR table that lark makes of ``grammar.lark``.
 
 Loading lark and analysing the grammar costs a quarter of a second in every process, so the table ships as
-``table.json``. After editing the grammar, run ``python -m expecto_tasks.dsl.syntax.table``; a test holds the two together.
+``table.json``, which a test holds to the grammar. To renew it, run ``python -m expecto_tasks.dsl.syntax.table``.
 """
 
 import functools

@@ -1,0 +1,82 @@
+"""The language in brief, for prompts."""
+
+import functools
+
+from expecto_tasks.dsl.builtins import GROUPS, Builtin
+
+_RULES = """\
+# The specification language
+
+A program is a list of definitions, in any order. They may be recursive. `predicate spec(inputs..., output)` is the
+entry: it must be true when the output is right for the inputs, and false when it is wrong.
+
+```
+predicate spec(xs: list[int], output: option[int]) {
+    var evens := [x for x in xs if x % 2 == 0];
+    if len(evens) == 0 then is_none(output) else output == some(max(evens))
+}
+```
+
+## Definitions
+
+```
+// Explicit: any `var` statements, then one expression, which is the value. There is no `return`, loop or assignment.
+function digit_sum(n: int) -> int { if n < 10 then n else n % 10 + digit_sum(n / 10) }
+
+predicate ascending(xs: list[int]) { ∀(i: int) :: 0 <= i < len(xs) - 1 ==> xs[i] <= xs[i + 1] }
+
+// Contract: some result that makes every `ensure` true. Prefer an explicit definition, which is checked far faster.
+function position(xs: list[int], x: int) -> (i: int) {
+    require x in xs;
+    ensure 0 <= i < len(xs) ∧ xs[i] == x;
+}
+
+// Informal: a description and no body, for a part that is formalised later.
+predicate is_lucky(n: int): "every decimal digit of n is 4 or 7"
+```
+
+`var x := e;` is a statement, never part of an expression. End each statement but the last with `;`.
+
+## Types
+
+`int` (unbounded), `real` (binary64), `bool`, `char`, `string` (the same as `list[char]`), `list[T]`, `set[T]`,
+`multiset[T]`, `map[K, V]`, `tuple[A, B]`, `record[x: A, y: B]`, `option[T]`, `nonetype`.
+
+Literals: `42`, `0.5`, `true`, `'a'` (a char), `"ab"` (a string), `[1, 2]`, `{1, 2}`, `multiset{1, 1}`, `map{1: "a"}`,
+`(1, "a")`, `record{x: 1, y: 2}`, `none`, `some(3)`. The ranges `[a..b]` and `{a..b}` include both ends.
+
+Nothing converts implicitly: write `x + 1.0` for a real, `int2real(n)`, `s[0] == 'a'`, and `o == some(1)`.
+
+## Expressions
+
+From loosest to tightest: `<==>`; `==>`; `∨`; `∧`; `¬`; `== != < <= > >= in`, `not in`; `+ -`; `* / %`; a sign; `^`.
+
+- Comparisons chain: `0 <= i < j < n`. `==` compares contents; `<` takes numbers, chars and strings.
+- `+` also joins lists and strings. On `int`, `/` and `%` are Euclidean: `-7 / 2 == -4` and `-7 % 2 == 1`.
+- `x in c` tests an element of a list, set or multiset. Use `contains` for a substring and `has_key` for a map.
+- `xs[i]` counts from 0, and never from the end. Also `xs[i:j]` (without j), `m[key]`, `pair[0]`, `r.field`.
+- `if c then a else b`; `lambda (x, y) = e`; `[e for x in xs if c]`.
+- `∀(i: int) :: 0 <= i < n ==> p` and `∃(i: int) :: 0 <= i < n ∧ p`. Bound every variable on both sides, or by `in`.
+- The last part of `if`, `lambda`, `∀` and `∃` reaches as far right as it can, so put them in parentheses within `∧`.
+
+An index out of range, a missing key, division by 0, `max([])` and `unwrap(none)` are undefined, and so is all that is
+computed from them. Guard them with `∧`, `∨`, `==>` or `if`: a `spec` that is undefined neither accepts nor rejects.
+
+## Builtins
+
+T, U, A, K and V are any types, N is int or real, and C is int, real, char or string. There are no methods.
+"""
+
+
+@functools.cache
+def language_guide() -> str:
+    """The rules that a model needs most, and every builtin. A test compiles the examples."""
+    lines = [f"- {_signature(builtin)}: {builtin.doc}" for group in GROUPS.values() for builtin in group]
+    return "\n".join([_RULES, *lines])
+
+
+def _signature(builtin: Builtin) -> str:
+    first = builtin.schemes[0]
+    types = [" or ".join(str(scheme.parameters[0]) for scheme in builtin.schemes), *map(str, first.parameters[1:])]
+    parameters = ", ".join(f"{name}: {type_}" for name, type_ in zip(builtin.parameters, types, strict=True))
+    return f"{builtin.name}({parameters}) -> {first.result}"
