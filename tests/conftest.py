@@ -20,6 +20,18 @@ for name in ("EXPECTO_CACHE_DIR", "EXPECTO_DATA_DIR", "EXPECTO_WORKLOAD"):
         os.environ[name] = os.path.abspath(os.environ[name])
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="for a machine on which every test can run")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and item.config.getoption("--fail-on-skip"):
+        report.outcome, report.longrepr = "failed", report.longrepr[-1]
+    return report
+
+
 def outside_data(variable, what):
     if not os.environ.get(variable):
         pytest.skip(f"set {variable} to {what}")
