@@ -74,6 +74,14 @@ def field_names(record: RecordType) -> list[str]:
     return sorted(name for name, _ in record.fields)
 
 
+def in_stable_order(elements: frozenset[Any]) -> tuple[Any, ...]:
+    """The order of a set of strings differs from run to run, and with it the work and the witness would."""
+    try:
+        return tuple(sorted(elements))
+    except TypeError:  # Options and maps have no order in Python.
+        return tuple(elements)
+
+
 def part_types(type_: Type) -> list[Type]:
     """The types directly inside a type. Those of a tuple or record are in the order in which they are held."""
     match type_:

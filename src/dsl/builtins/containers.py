@@ -131,12 +131,6 @@ def _map_set(meter: Meter, mapping: FrozenMap, key: Any, value: Any) -> FrozenMa
     return changed
 
 
-def _unwrap(meter: Meter, option: Any) -> Any:
-    if option is None:
-        raise Undefined
-    return option[0]
-
-
 _S, _M, _O = SetType(T), MapType(K, V), OptionType(T)
 
 BUILTINS = [
@@ -184,7 +178,7 @@ BUILTINS = [
     declare("map_get(m, k, default)", function(_M, K, V, V), "m[k], or default", "{0}.get({1}, {2})", extension=True),
     declare("map_set(m, k, v)", function(_M, K, V, _M), "m with v at key k", _storing(_map_set, 1), extension=True),
     declare("some(x)", function(T, _O), "wraps a value", "({0},)"),
-    declare("is_some(o)", function(_O, BOOL), "o is not none", "(None != {0})"),
+    declare("is_some(o)", function(_O, BOOL), "o is not none"),
     declare("is_none(o)", function(_O, BOOL), "o is none", "(None == {0})"),
-    declare("unwrap(o)", function(_O, T), "the wrapped value; undefined for none", _unwrap, partial=True),
+    declare("unwrap(o)", function(_O, T), "the wrapped value; undefined for none", "({0} or fail())[0]", partial=True),
 ]

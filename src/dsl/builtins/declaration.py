@@ -38,7 +38,7 @@ class ByType:
 class Builtin:
     """``schemes`` has several types only where they differ in the kind of the first parameter.
 
-    ``code`` is ``None`` where the compiler writes a loop. A ``partial`` builtin can be undefined on defined
+    ``code`` is ``None`` where the compiler writes a loop or a test. A ``partial`` builtin can be undefined on defined
     arguments, besides for a NaN. An ``extension`` is one that the Expecto artifact lacks.
     """
 

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 from expecto_tasks.dsl.builtins.declaration import ByType, Code, N, declare, function
-from expecto_tasks.dsl.runtime.arithmetic import division_work, multiply, to_real
+from expecto_tasks.dsl.runtime.arithmetic import division_work, multiplied, to_real
 from expecto_tasks.dsl.runtime.meter import SMALL_BITS, Meter
 from expecto_tasks.dsl.runtime.undefined import Undefined
 from expecto_tasks.dsl.types import BOOL, INT, REAL, ListType
@@ -29,8 +29,10 @@ def _product_of_ints(meter: Meter, xs: Sequence[int]) -> int:
     meter.spend(6 * len(xs))
     product = 1
     for factor in xs:
-        product = product * factor if product.bit_length() < SMALL_BITS else multiply(meter, product, factor)
-    return product if product.bit_length() < SMALL_BITS else meter.long(product)
+        before, product = product, product * factor
+        if product.bit_length() >= SMALL_BITS:
+            multiplied(meter, before, factor, product)
+    return product
 
 
 def _product_of_reals(meter: Meter, xs: Sequence[float]) -> float:

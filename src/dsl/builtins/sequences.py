@@ -6,7 +6,7 @@ from typing import Any
 
 from expecto_tasks.dsl.builtins.declaration import ByType, C, Code, K, L, T, U, V, declare, function
 from expecto_tasks.dsl.runtime.meter import HASHED, Meter, toll
-from expecto_tasks.dsl.runtime.undefined import Undefined
+from expecto_tasks.dsl.runtime.undefined import LimitReached, Undefined
 from expecto_tasks.dsl.types import (
     BOOL,
     INT,
@@ -47,8 +47,16 @@ def concat(meter: Meter, left: Any, right: Any) -> Any:
 
 def substr(meter: Meter, xs: Any, start: int, count: int) -> Any:
     part = xs[start : start + count] if start >= 0 and count > 0 else xs[:0]
-    meter.fuel -= len(part) >> (xs.__class__ is str)
+    meter.fuel = fuel = meter.fuel - (len(part) >> (xs.__class__ is str))
+    if fuel < 0:
+        raise LimitReached
     return part
+
+
+def slice_of(meter: Meter, xs: Any, low: int, high: int | None) -> Any:
+    if low < 0 or (high is not None and high < 0):
+        raise Undefined
+    return substr(meter, xs, low, (len(xs) if high is None else high) - low)
 
 
 def _like(xs: Any, elements: Any) -> Any:

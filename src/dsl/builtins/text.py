@@ -19,7 +19,7 @@ def _case_changer(old: str, new: str) -> Code:
 
     def change(meter: Meter, text: str) -> str:
         if str.isascii(text):
-            meter.fuel -= len(text) >> 1
+            meter.spend(len(text) >> 1)
             return of_ascii(text)
         meter.spend(5 * len(text))
         return text.translate(table)

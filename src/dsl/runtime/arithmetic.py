@@ -20,9 +20,10 @@ def division_work(dividend_bits: int, divisor_bits: int) -> int:
     return (max(0, dividend_bits - divisor_bits) // 30 + 1) * (divisor_bits // 30 + 1) // 6
 
 
-def multiply(meter: Meter, left: int, right: int) -> int:
+def multiplied(meter: Meter, left: int, right: int, product: int) -> int:
+    """Pay afterwards for a long product. Its factors were paid for, so it cannot have taken much longer than they."""
     meter.spend_on_digits(multiplication_work(left.bit_length(), right.bit_length()))
-    return meter.long(left * right)
+    return meter.long(product)
 
 
 def divide(meter: Meter, dividend: int, divisor: int) -> int:

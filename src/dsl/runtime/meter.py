@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from expecto_tasks.dsl.runtime.undefined import LimitReached, Undefined
+from expecto_tasks.dsl.runtime.undefined import Cause, LimitReached, Undefined, graver, reason_of
 from expecto_tasks.dsl.types import STRING, ListType, MapType, OptionType, RecordType, Scalar, TupleType, Type
 from expecto_tasks.dsl.values import Complement, part_types
 
@@ -40,6 +40,19 @@ class Meter:
         self.fuel = fuel = self.fuel - work
         if fuel < 0:
             raise LimitReached
+
+    def caught(self, earlier: Cause | None, error: BaseException) -> Cause:
+        """Pay for an undefined operand that others may yet make up for, and give the reason so far."""
+        self.spend(80)
+        return graver(earlier, reason_of(error))
+
+    def rewind(self, fuel: int, scale: int, remembered: int) -> None:
+        """Go back to an earlier state, in which the memo had ``remembered`` entries."""
+        self.fuel, self.scale = fuel, scale
+        while len(self.memo) > remembered:
+            self.memo.popitem()
+        if hasattr(self.choices, "restart"):
+            self.choices.restart()
 
     def left(self) -> int:
         return max(0, self.fuel * self.scale)

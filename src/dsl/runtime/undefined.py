@@ -27,9 +27,8 @@ def reason_of(error: BaseException) -> Cause:
     return error.reason if isinstance(error, Undefined) else "undefined"
 
 
-def graver(earlier: Cause | None, error: BaseException) -> Cause:
+def graver(earlier: Cause | None, reason: Cause) -> Cause:
     """The reason to report for two undefined operands: the one that leaves more hope of a value."""
-    reason = reason_of(error)
     return reason if earlier is None or _RANK[reason] > _RANK[earlier] else earlier
 
 
@@ -38,7 +37,10 @@ def fail(reason: Cause = "undefined") -> NoReturn:
 
 
 class Deferred:
-    """A ``var`` or an argument that is computed when first used, by ``code(meter, captured)``."""
+    """A ``var`` or an argument that is computed when first used, by ``code(meter, captured)``.
+
+    One with a ``reason`` is undefined, which does no harm until it is used.
+    """
 
     __slots__ = ("captured", "code", "reason", "value")
 
@@ -68,8 +70,3 @@ class Deferred:
                 self.reason = reason_of(error)
             self.code = self.captured = None
         return self.force(meter)
-
-
-def failed(error: BaseException) -> Deferred:
-    """A value that turned out undefined, which does no harm until it is used."""
-    return Deferred(None, reason=reason_of(error))

@@ -1,0 +1,269 @@
+"""Code that computes a domain for a bound variable: a set outside which a condition is sure to be false.
+
+It may always answer with the whole type, and it does so for any part that turns out undefined.
+"""
+
+from collections.abc import Callable, Iterable, Sequence, Set
+from itertools import zip_longest
+
+from expecto_tasks.dsl.compiler import operations as ops
+from expecto_tasks.dsl.compiler.linear import implied
+from expecto_tasks.dsl.compiler.shapes import built_values, rearranged
+from expecto_tasks.dsl.compiler.terms import (
+    TRUE,
+    Term,
+    arithmetic,
+    bind,
+    compare,
+    conditional,
+    connect,
+    constant,
+    fresh,
+    native,
+    negate,
+    use,
+)
+from expecto_tasks.dsl.nodes import Variable
+from expecto_tasks.dsl.runtime import domains
+from expecto_tasks.dsl.types import BOOL, CHAR, INT, ListType, Scalar, SetType
+
+Members = Callable[[Variable, Sequence[Variable], Term], Term | None]
+
+DOMAIN = Scalar("domain")
+EVERYTHING = constant(None, DOMAIN)
+NOTHING = native("nothing", "{{}}", DOMAIN)
+
+_EFFORT = 600
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
+
+
+class Narrowing:
+    """``members`` finds a list for a variable that is bound further in. The ``unknowns`` have no value yet."""
+
+    def __init__(self, x: Variable, members: Members, unknowns: Iterable[Variable] = ()) -> None:
+        self._x = x
+        self._members = members
+        self._unknowns = list(unknowns)
+        self._number = ops.builtin("ord", INT, use(x)) if x.type == CHAR else use(x)
+        self._effort = _EFFORT
+
+    def domain(self, condition: Term) -> Term:
+        self._effort -= 1
+        if self._effort < 0:
+            return EVERYTHING
+        if self._is_known(condition):
+            return _attempt(conditional(condition, EVERYTHING, NOTHING))
+        if self._x not in condition.free:
+            return EVERYTHING
+        match condition.kind:
+            case "and":
+                return self._conjunction(condition.arguments)
+            case "or":
+                return self._disjunction(condition.arguments)
+            case "if":
+                return self._branches(*condition.arguments)
+            case "bind":
+                return self._bound(condition)
+            case "exists" | "search":
+                return self._some(condition)
+            case "compare":
+                return _attempt(self._comparison(condition.data, *condition.arguments))
+        if condition.is_native("is_none") and condition.arguments[0] == use(self._x):
+            return self._points(constant((None,), ListType(self._x.type)))
+        return EVERYTHING
+
+    def _is_known(self, term: Term) -> bool:
+        return self._x not in term.free and term.free.isdisjoint(self._unknowns)
+
+    def _conjunction(self, conditions: Sequence[Term]) -> Term:
+        """Each domain is computed only if the known conditions before it may hold, since they may guard a recursion."""
+        for at, condition in enumerate(conditions):
+            if condition.kind == "bind" and self._is_known(condition.arguments[0]):
+                opened = connect("and", [*conditions[:at], condition.arguments[1], *conditions[at + 1 :]])
+                return bind(condition.binds[0], condition.arguments[0], self.domain(opened))
+            if self._is_known(condition) and (at == 0 or not condition.recurses):
+                rest = self.domain(connect("and", [*conditions[:at], *conditions[at + 1 :]]))
+                return conditional(Term("otherwise", BOOL, (condition, TRUE)), rest, NOTHING)
+        if values := built_values(self._x, conditions, self._is_known):
+            return _attempt(self._points(values))
+        parts = [self.domain(part) for part in conditions]
+        if elements := rearranged(self._x, conditions, self._is_known):
+            parts.append(_attempt(native("rearrangements", domains.rearrangements, DOMAIN, elements)))
+        if self._x.type == INT:
+            derived = implied(conditions, self._x, self._unknowns)
+            parts += [self.domain(compare("<=", form.term(), constant(0))) for form in derived]
+        return _intersection(parts)
+
+    def _disjunction(self, conditions: Sequence[Term]) -> Term:
+        first, *rest = conditions
+        if self._is_known(first):
+            return _attempt(conditional(first, EVERYTHING, self.domain(connect("or", rest))))
+        return _union([self.domain(part) for part in conditions])
+
+    def _branches(self, test: Term, then: Term, otherwise: Term) -> Term:
+        if self._is_known(test):
+            return _attempt(conditional(test, self.domain(then), self.domain(otherwise)))
+        if test.partial or not test.free <= {self._x}:
+            return EVERYTHING  # Where the test is undefined so is the whole, even if both branches are false.
+        return _union([self.domain(connect("and", pair)) for pair in ((test, then), (negate(test), otherwise))])
+
+    def _bound(self, binding: Term) -> Term:
+        (variable,), (value, body) = binding.binds, binding.arguments
+        if self._is_known(value):
+            return bind(variable, value, self.domain(body))
+        return self._within([variable], body)
+
+    def _within(self, variables: Sequence[Variable], body: Term) -> Term:
+        outer = self._unknowns
+        self._unknowns = [*outer, *variables]
+        domain = self.domain(body)
+        self._unknowns = outer
+        return domain
+
+    def _some(self, quantifier: Term) -> Term:
+        """The union of the domains for each value of the first variable, if those values are known."""
+        (first, *rest), body = quantifier.binds, quantifier.arguments[-1]
+        if quantifier.kind == "search":
+            values = quantifier.arguments[0] if self._is_known(quantifier.arguments[0]) else None
+            if values is None:
+                return EVERYTHING
+        else:
+            values = self._members(first, [*rest, self._x, *self._unknowns], body)
+        if values is None:
+            return self._within(quantifier.binds, body)
+        each = self.domain(Term("exists", BOOL, [body], binds=rest) if rest else body)
+        if each == EVERYTHING:
+            return each
+        return _attempt(native("union", domains.union, DOMAIN, ops.gather(fresh(INT), first, values, TRUE, each)))
+
+    def _comparison(self, operator: str, left: Term, right: Term) -> Term:
+        if left.type == BOOL and operator in ("==", "!="):
+            return self._equivalence(left, right if operator == "==" else negate(right))
+        if operator in ("in", "not in"):
+            return self._inclusion(operator, left, right)
+        if operator == "!=":
+            return EVERYTHING
+        if self._is_known(left):
+            operator, left, right = _MIRRORED[operator], right, left
+        if operator == "==" and self._is_known(right):
+            if left == use(self._x):
+                return self._points(ops.sequence(ListType(left.type), [right]))
+            if left.is_native("unwrap") and left.arguments[0] == use(self._x):
+                options = [constant(None, self._x.type), ops.builtin("some", self._x.type, right)]
+                return self._points(ops.sequence(ListType(self._x.type), options))
+        if left.type == CHAR:
+            left, right = ops.builtin("ord", INT, left), ops.builtin("ord", INT, right)
+        return self._inequality(operator, left, right) if left.type == INT else EVERYTHING
+
+    def _equivalence(self, left: Term, right: Term) -> Term:
+        """Each side is taken by itself: one that is undefined makes the whole so, whatever the other is."""
+        for known, other in ((left, right), (right, left)):
+            if self._is_known(known):
+                return conditional(known, self.domain(other), self.domain(negate(other)))
+        # Outside all four, one side is true and the other false.
+        true_left, true_right = self.domain(left), self.domain(right)
+        false_left, false_right = self.domain(negate(left)), self.domain(negate(right))
+        return _intersection([_union([true_left, false_right]), _union([false_left, true_right])])
+
+    def _inclusion(self, operator: str, element: Term, collection: Term) -> Term:
+        if not self._is_known(collection):
+            return EVERYTHING
+        if collection.kind == "interval" and operator == "in":
+            ends = [fresh(INT), fresh(INT)]
+            above, below = self._inequality(">=", element, use(ends[0])), self._inequality("<", element, use(ends[1]))
+            both = native("both", "({0}, {1}, {2})[2]", DOMAIN, *map(use, ends), _intersection([above, below]))
+            return bind(ends[0], collection.arguments[0], bind(ends[1], collection.arguments[1], both))
+        if element != use(self._x):
+            return EVERYTHING
+        if operator == "in":
+            return self._points(collection)
+        return self._points(collection, domains.points_outside) if isinstance(collection.type, SetType) else EVERYTHING
+
+    def _points(self, values: Term, code: Callable[..., domains.Domain] = domains.points) -> Term:
+        found = native("points", code, DOMAIN, values)
+        return native("code points", domains.code_points, DOMAIN, found) if self._x.type == CHAR else found
+
+    def _inequality(self, operator: str, left: Term, right: Term) -> Term:
+        if self._x.type not in (INT, CHAR):
+            return EVERYTHING
+        if self._is_known(right) and (unwrapped := self._unwrapped(operator, left, right)):
+            return unwrapped
+        hidden = {self._x, *self._unknowns}
+        powers = _polynomial(arithmetic("-", left, right), self._number, hidden)
+        if powers is None:
+            return EVERYTHING
+        sides = []
+        for sign in {"<": "+", ">": "-", "=": "+-"}[operator[0]]:
+            signed = powers if sign == "+" else [ops.minus(power) for power in powers]
+            first = arithmetic("+", signed[0], constant(int(len(operator) == 1)))
+            sides.append(native("solve", domains.not_above_zero, DOMAIN, first, *signed[1:]))
+        return _intersection(sides)
+
+    def _unwrapped(self, operator: str, left: Term, right: Term) -> Term | None:
+        """For a left side that is a magnitude, a quotient or a power."""
+        one = constant(1)
+        if left.is_native("abs") and operator[0] != ">":
+            inside = left.arguments[0]
+            return _intersection(
+                [self._inequality("<=", inside, right), self._inequality(">=", inside, ops.minus(right))]
+            )
+        if left.is_native("power") and operator[0] != ">":
+            base, exponent = left.arguments
+            if exponent == self._number and self._is_known(base):
+                return native("exponents", domains.exponents_up_to, DOMAIN, base, right)
+        if left.kind == "arithmetic" and left.data == "/":
+            dividend, divisor = left.arguments
+            if divisor.kind == "constant" and divisor.data > 0:
+                below = self._inequality("<", dividend, arithmetic("*", arithmetic("+", right, one), divisor))
+                above = self._inequality(">=", dividend, arithmetic("*", right, divisor))
+                return _intersection({"<": [below], ">": [above], "=": [below, above]}[operator[0]])
+        return None
+
+
+def solves_an_equation(x: Variable, hidden: Set[Variable], condition: Term) -> bool:
+    """Whether ``condition`` leaves at most two values for ``x``, unless its factors happen to be zero."""
+    if condition.kind != "compare" or condition.data != "==" or condition.arguments[0].type != INT:
+        return False
+    return len(_polynomial(arithmetic("-", *condition.arguments), use(x), hidden) or ()) > 1
+
+
+def _polynomial(term: Term, x: Term, hidden: Set[Variable]) -> list[Term] | None:
+    """The factors of 1, ``x`` and ``x * x`` in ``term``."""
+    zero = constant(0)
+    if term == x:
+        return [zero, constant(1)]
+    if not term.free & hidden:
+        return [term]
+    if term.is_native("minus"):
+        term = Term("arithmetic", INT, (zero, *term.arguments), "-")
+    if term.kind != "arithmetic" or term.data not in "+-*" or term.size > 60:
+        return None
+    left, right = (_polynomial(part, x, hidden) for part in term.arguments)
+    if left is None or right is None:
+        return None
+    if term.data != "*":
+        return [arithmetic(term.data, a, b) for a, b in zip_longest(left, right, fillvalue=zero)]
+    product = [zero] * (len(left) + len(right) - 1)
+    for i, a in enumerate(left):
+        for j, b in enumerate(right):
+            product[i + j] = arithmetic("+", arithmetic("*", a, b), product[i + j])
+    return product if len(product) <= 3 else None
+
+
+def _attempt(domain: Term) -> Term:
+    if domain.kind == "if" and domain.arguments[1:] == (EVERYTHING, EVERYTHING):
+        return EVERYTHING
+    return domain if domain == EVERYTHING else Term("otherwise", DOMAIN, (domain, EVERYTHING))
+
+
+def _intersection(parts: Sequence[Term]) -> Term:
+    narrow = [part for part in parts if part != EVERYTHING]
+    if len(narrow) < 2:
+        return narrow[0] if narrow else EVERYTHING
+    return native("intersection", domains.intersection, DOMAIN, *narrow)
+
+
+def _union(parts: Sequence[Term]) -> Term:
+    if EVERYTHING in parts:
+        return EVERYTHING
+    return native("union", domains.union, DOMAIN, ops.sequence(ListType(DOMAIN), parts))

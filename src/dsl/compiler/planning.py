@@ -1,0 +1,224 @@
+"""Turns each quantifier into loops over the values that can matter.
+
+``∀`` arrives as ``¬∃¬``, so a body is a list of conditions, and a value can be left out if it makes one of them
+false. That holds with undefined values too. The plain cases become a range or a list; the rest go to ``narrowing``.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from expecto_tasks.dsl.builtins.numbers import integer_root
+from expecto_tasks.dsl.compiler import operations as ops
+from expecto_tasks.dsl.compiler.linear import Linear, constraints, implied, lower_bound, upper_bound
+from expecto_tasks.dsl.compiler.narrowing import Narrowing, solves_an_equation
+from expecto_tasks.dsl.compiler.shapes import shortcut
+from expecto_tasks.dsl.compiler.terms import (
+    Term,
+    arithmetic,
+    bind,
+    call_later,
+    conjuncts,
+    connect,
+    constant,
+    native,
+    use,
+)
+from expecto_tasks.dsl.nodes import Variable
+from expecto_tasks.dsl.runtime.meter import Meter
+from expecto_tasks.dsl.runtime.undefined import Undefined
+from expecto_tasks.dsl.types import BOOL, INT, ListType
+from expecto_tasks.dsl.values import Complement, all_values, holds_reals, in_stable_order
+
+
+class Source(NamedTuple):
+    """The values of a variable, and the conditions that hold for each of them."""
+
+    values: Term
+    settled: Sequence[Term] = ()
+
+
+def plan(term: Term) -> Term:
+    if not term.costly:
+        return term
+    if term.kind == "exists":
+        return _plan_exists(term.binds, term.arguments[0])
+    if term.kind == "solutions":
+        (result,), (body,) = term.binds, term.arguments
+        domain = Narrowing(result, _members).domain(body)
+        source = Term("candidates", ListType(result.type), [plan(domain)], data=False)
+        return Term("collect", term.type, (source, plan(body)), binds=(result,))
+    return term.with_arguments([plan(part) for part in term.arguments])
+
+
+def _plan_exists(variables: Sequence[Variable], body: Term, plain: bool = True) -> Term:
+    variables = [variable for variable in variables if variable in body.free]
+    if not variables:
+        return plan(body)
+    conditions = conjuncts(body)
+    for at, condition in enumerate(conditions):
+        if condition.kind == "bind" and condition.arguments[0].free.isdisjoint(variables):
+            value, conditions[at] = condition.arguments
+            return bind(condition.binds[0], plan(value), _plan_exists(variables, connect("and", conditions), plain))
+    if plain and (shorter := shortcut(variables, conditions)):
+        return plan(shorter)
+    before, conditions = _split_off(conditions, variables)
+    x, source = _first_variable(variables, conditions, plain)
+    others = [variable for variable in variables if variable is not x]
+    inner = _plan_exists(others, connect("and", [part for part in conditions if part not in source.settled]))
+    fallback = None
+    if source.values.kind not in ("candidates", "constant"):
+        # Where a bound is undefined, the other conditions can still make every instance false.
+        whole = Term("exists", BOOL, [connect("and", conditions)], binds=variables)
+        fallback = call_later(whole, lambda term: _plan_exists(term.binds, term.arguments[0], plain=False))
+    return connect("and", [*map(plan, before), ops.search(x, plan(source.values), inner, fallback)])
+
+
+def _split_off(conditions: Sequence[Term], variables: Sequence[Variable]) -> tuple[list[Term], list[Term]]:
+    """Conditions to test before the loop, and the rest. A costly one stays behind those that may guard it."""
+    before: list[Term] = []
+    inside: list[Term] = []
+    for condition in conditions:
+        movable = condition.free.isdisjoint(variables) and not (inside and (condition.costly or condition.recurses))
+        (before if movable else inside).append(condition)
+    return before, inside
+
+
+def _first_variable(variables: Sequence[Variable], conditions: Sequence[Term], plain: bool) -> tuple[Variable, Source]:
+    if plain:
+        # A recursive call in a bound may rely on the other conditions to end, so it is the last resort.
+        for usable in ([part for part in conditions if not part.recurses], conditions):
+            for x in variables:
+                if source := _plain_source(x, [other for other in variables if other is not x], usable):
+                    return x, source
+    body = connect("and", conditions)
+    domains = [
+        (x, Narrowing(x, _members, [other for other in variables if other is not x]).domain(body)) for x in variables
+    ]
+    x, domain = next((pair for pair in domains if pair[1].kind != "constant"), domains[0])
+    return x, Source(Term("candidates", ListType(x.type), [domain], data=True))
+
+
+def _members(x: Variable, unknowns: Sequence[Variable], body: Term) -> Term | None:
+    """A list that holds every ``x`` for which ``body`` may not be false, whatever the ``unknowns`` are."""
+    source = _plain_source(x, unknowns, conjuncts(body))
+    return source.values if source else None
+
+
+def _plain_source(x: Variable, unknowns: Sequence[Variable], conditions: Sequence[Term]) -> Source | None:
+    if (few := all_values(x.type)) and len(few) <= 16:
+        return Source(constant(few, ListType(x.type)))
+    if holds_reals(x.type):
+        return None
+    hidden = {x, *unknowns}
+    for condition in conditions:
+        if value := _equated(x, hidden, condition):
+            return Source(ops.sequence(ListType(x.type), [value]), [condition])
+    if x.type == INT and any(solves_an_equation(x, hidden, condition) for condition in conditions):
+        return None
+    for condition in conditions:
+        if condition.kind == "compare" and condition.data == "in" and condition.arguments[0] == use(x):
+            collection = condition.arguments[1]
+            if not collection.free & hidden and (collection.kind != "interval" or len(conditions) <= 2):
+                return Source(_listed(collection, x), [condition])
+    return _range(x, unknowns, conditions) if x.type == INT else None
+
+
+def _equated(x: Variable, hidden: set[Variable], condition: Term) -> Term | None:
+    if condition.kind != "compare" or condition.data != "==":
+        return None
+    for one, other in (condition.arguments, condition.arguments[::-1]):
+        if one == use(x) and not other.free & hidden:
+            return other
+    for form in constraints(condition):
+        if form.factor(x) == -1 and not form.without(x).mentions(hidden):
+            return form.without(x).term()
+    return None
+
+
+def _distinct(meter: Meter, collection: object) -> object:
+    if isinstance(collection, Complement):
+        raise Undefined("solver")
+    if isinstance(collection, frozenset):
+        meter.spend(20 * len(collection))
+        return in_stable_order(collection)
+    assert isinstance(collection, str | tuple | dict)
+    meter.spend(4 * len(collection))
+    return tuple(dict.fromkeys(collection))
+
+
+def _listed(collection: Term, x: Variable) -> Term:
+    if collection.kind == "interval":
+        return collection
+    return native("members", _distinct, ListType(x.type), collection, partial=True)
+
+
+def _range(x: Variable, unknowns: Sequence[Variable], conditions: Sequence[Term]) -> Source | None:
+    hidden = {x, *unknowns}
+    lows: list[Term] = []
+    highs: list[Term] = []
+    settled = []
+
+    def note(form: Linear) -> bool:
+        if not form.factor(x) or form.without(x).mentions(hidden):
+            return False
+        (highs if form.factor(x) > 0 else lows).append((upper_bound if form.factor(x) > 0 else lower_bound)(form, x))
+        return True
+
+    for condition in conditions:
+        if _is_within(x, condition) and not condition.arguments[1].free & hidden:
+            lows.append(condition.arguments[1].arguments[0])
+            highs.append(condition.arguments[1].arguments[1])
+            settled.append(condition)
+        elif (noted := [note(form) for form in constraints(condition)]) and all(noted):
+            settled.append(condition)
+    if any(low.kind == "constant" and low.data >= 0 for low in lows):
+        for condition in conditions:
+            if high := _root_bound(x, hidden, condition):
+                highs.append(high)
+                settled.append(condition)
+    if not lows or not highs:
+        deeper = list(unknowns)
+        evidence = list(_evidence(conditions, deeper))
+        hidden.update(deeper)
+        for form in [*(form for part in evidence for form in constraints(part)), *implied(evidence, x, deeper)]:
+            if not (highs if form.factor(x) > 0 else lows):
+                note(form)
+    return Source(ops.interval(_extreme("max", lows), _extreme("min", highs)), settled) if lows and highs else None
+
+
+def _is_within(x: Variable, condition: Term) -> bool:
+    if condition.kind != "compare" or condition.data != "in":
+        return False
+    return condition.arguments[0] == use(x) and condition.arguments[1].kind == "interval"
+
+
+def _evidence(conditions: Sequence[Term], unknowns: list[Variable]) -> Iterator[Term]:
+    """The conditions, with those inside them that must hold too. The variables these bind join the ``unknowns``."""
+    for condition in conditions:
+        if condition.kind in ("exists", "bind"):
+            unknowns.extend(condition.binds)
+            yield from _evidence(conjuncts(condition.arguments[-1]), unknowns)
+        else:
+            yield condition
+
+
+def _past_root(meter: Meter, number: int) -> int:
+    return integer_root(meter, number) + 1 if number >= 0 else 0
+
+
+def _root_bound(x: Variable, hidden: set[Variable], condition: Term) -> Term | None:
+    """The upper bound that ``x * x <= n`` sets, for an ``x`` that is not negative."""
+    square = arithmetic("*", use(x), use(x))
+    match constraints(condition):
+        case [form] if form.factors.get(square) == 1:
+            rest = Linear({term: factor for term, factor in form.factors.items() if term != square}, form.offset)
+            if not rest.mentions(hidden):
+                return native("past root", _past_root, INT, rest.times(-1).term(), cheap=True)
+    return None
+
+
+def _extreme(name: str, bounds: Sequence[Term]) -> Term:
+    first, *rest = dict.fromkeys(bounds)
+    for bound in rest:
+        first = ops.extreme(name, first, bound)
+    return first
