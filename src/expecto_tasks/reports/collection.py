@@ -82,12 +82,14 @@ def _runs(logs: Sequence[Log], study: Name, notices: list[str]) -> list[Run]:
         planned = {(sample.id, sample.epoch) for sample in samples}.union(*(log.planned for log in own))
         runs.append(Run(strategy, name, samples, len(planned), [log.path for log in own]))
         if repeated:
-            notices.append(f"{study.label}, {name.label}: {repeated} results gave way to later runs of their samples")
+            notices.append(
+                f"{study.label}, {name.label}: later runs of the same samples replaced {repeated} of the results"
+            )
     return runs
 
 
 def _latest_samples(logs: Sequence[Log]) -> tuple[list[SampleResult], int]:
-    """Each sample once: its latest result or, if it never had one, its latest error. And how many results that drops."""
+    """Each sample's latest result or, if it never had one, its latest error. And how many results that drops."""
     latest: dict[tuple[str, int], SampleResult] = {}
     results = set()
     for sample in (sample for log in logs for sample in log.samples):

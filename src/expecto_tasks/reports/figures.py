@@ -101,9 +101,10 @@ def bars_by_class(studies: Sequence[Study], calls: bool = False) -> Figure:
         Patch(facecolor=colour, hatch=hatch, edgecolor=INK, linewidth=0.5, label=_wrapped(label, 40))
         for label, (colour, hatch, _) in looks.items()
     ]
-    if any(axes.lines for axes in figure.axes):
-        key.append(Line2D([], [], label=f"Published ({paper.CITATION})", **_PUBLISHED))
-    return _finished(figure, key, studies)
+    if not any(axes.lines for axes in figure.axes):
+        return _finished(figure, key, studies)
+    key.append(Line2D([], [], label="Published", **_PUBLISHED))
+    return _finished(figure, key, studies, f"Bars and numbers are ours; diamonds are those of {paper.CITATION}.")
 
 
 def _class_bars(axes: Axes, study: Study, looks: dict[str, tuple[str, str, str]]) -> None:
@@ -120,7 +121,7 @@ def _class_bars(axes: Axes, study: Study, looks: dict[str, tuple[str, str, str]]
             if theirs is not None:
                 axes.plot(place, mark, **_PUBLISHED)
             above = (place, max(count, mark))
-            axes.annotate(str(count), above, (0, 3), textcoords="offset points", ha="center", fontsize=7)
+            axes.annotate(str(count), above, (0, 4), textcoords="offset points", ha="center", fontsize=7)
     axes.set_xticks(range(len(CLASSES)), CLASSES)
     axes.set(title=_wrapped(study.name.label, 40), ylabel="Samples")
     axes.margins(y=0.12)
@@ -136,7 +137,7 @@ def _call_bars(axes: Axes, study: Study, looks: dict[str, tuple[str, str, str]])
         if theirs:
             axes.plot(theirs, place, **_PUBLISHED)
         beyond = (max(ours, theirs or 0), place)
-        axes.annotate(f"{ours:.2f}", beyond, (4, 0), textcoords="offset points", va="center", fontsize=7)
+        axes.annotate(f"{ours:.2f}", beyond, (5, 0), textcoords="offset points", va="center", fontsize=7)
     _label_rows(axes, study.runs)
     axes.set_xlabel("Mean model calls for a sample")
     axes.margins(x=0.18)
@@ -199,10 +200,10 @@ def _label_rows(axes: Axes, runs: Sequence[Run]) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
 
 
-def _finished(figure: Figure, key: Sequence[Artist], studies: Sequence[Study]) -> Figure:
+def _finished(figure: Figure, key: Sequence[Artist], studies: Sequence[Study], *remarks: str) -> Figure:
     """The notes are part of the picture, so that they cannot be lost when it is pasted elsewhere."""
     figure.legend(handles=key, loc="outside upper center", ncols=4 if figure.get_figwidth() == _WIDTH else 2)
-    notes = _wrapped(" ".join(provenance(studies)), int(figure.get_figwidth() * 20.5))
+    notes = _wrapped(" ".join([*provenance(studies), *remarks]), int(figure.get_figwidth() * 20.5))
     figure.text(0.005, -0.04 / figure.get_figheight(), notes, va="top", fontsize=6.5, color=FAINT, linespacing=1.4)
     return figure
 

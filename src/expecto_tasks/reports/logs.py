@@ -1,7 +1,6 @@
 """Read one Inspect log into the little that a report needs, without its transcripts."""
 
 import inspect
-import math
 import sys
 import zipfile
 from collections.abc import Mapping
@@ -11,7 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from inspect_ai._util.registry import registry_lookup
-from inspect_ai.log import EvalLog, EvalPlanStep, EvalSample, read_eval_log, read_eval_log_sample_summaries
+from inspect_ai.log import (
+    EvalLog,
+    EvalPlanStep,
+    EvalSample,
+    read_eval_log,
+    read_eval_log_sample,
+    read_eval_log_sample_summaries,
+)
 from inspect_ai.scorer import Score
 
 from expecto_tasks.errors import ExpectoError
@@ -72,13 +78,17 @@ def _read(path: Path) -> EvalLog:
     try:
         # Another project's log may be of any size, so its samples are not opened.
         task = read_eval_log(path, header_only=True).eval.task
-        if not task.startswith(_PREFIX) and not any(
-            "problem" in s.metadata for s in read_eval_log_sample_summaries(path)
-        ):
+        if not task.startswith(_PREFIX) and not _begins_with_a_problem(path):
             raise UnusableLog(f"its task, {task}, is not one of expecto-tasks")
         return read_eval_log(path, exclude_fields=_BULKY)
     except UNREADABLE as error:
         raise UnusableLog(f"it cannot be read as an Inspect log ({str(error).partition(chr(10))[0]})") from error
+
+
+def _begins_with_a_problem(path: Path) -> bool:
+    """A user's own task may be built from our samples and our scorer."""
+    first = read_eval_log_sample_summaries(path)[:1]
+    return any(_has_problem(read_eval_log_sample(path, s.id, s.epoch, exclude_fields=_BULKY)) for s in first)
 
 
 def _has_problem(sample: EvalSample) -> bool:
@@ -144,14 +154,11 @@ def _result(sample: EvalSample, host: str | None) -> SampleResult:
 
 
 def _our_score(scores: Mapping[str, Score]) -> tuple[Score | None, Grade | None, float | None]:
-    """The latest, since ``inspect score`` may have appended one."""
-    for name, score in reversed(list(scores.items())):
-        if score.metadata and {"classification", "counts"} <= score.metadata.keys():
-            return score, Grade.from_json(score.metadata), None
-        if _is_reward(name) and isinstance(score.value, int | float) and not math.isnan(score.value):
-            return score, None, float(score.value)
+    """The latest, since ``inspect score`` may have appended one. A scorer's name varies, so its metadata tells."""
+    for score in reversed(list(scores.values())):
+        metadata = score.metadata or {}
+        if {"classification", "counts"} <= metadata.keys():
+            return score, Grade.from_json(metadata), None
+        if metadata.get("kind") == "program" and score.value in (0, 1):
+            return score, None, score.as_float()
     return None, None, None
-
-
-def _is_reward(scorer: str) -> bool:
-    return scorer.removeprefix(_PREFIX).rstrip("0123456789") == "reward"

@@ -55,15 +55,11 @@ def _questions(studies: Sequence[Study]) -> Iterator[Section]:
     curved = summaries.with_threshold(rq1)
     curves = partial(figures.threshold_curves, curved)
     yield Section("Thresholds", stem(paper.RQ1, "thresholds"), summaries.thresholds(curved), curves, folded=True)
-    if _is_ablation(rq2):
+    # ts is part of every question, and alone it answers neither of these.
+    if any(map(summaries.has_rival, rq2)):
         table = summaries.classes(rq2, paper.RQ2.title, calls=True)
         yield Section("RQ2", stem(paper.RQ2, "rq2"), table, partial(figures.bars_by_class, rq2, calls=True))
-    if _is_ablation(rq3):
+    if any(map(summaries.has_rival, rq3)):
         table = summaries.classes(rq3, paper.RQ3.title)
         yield Section("RQ3", stem(paper.RQ3, "rq3.testcase"), table, partial(figures.bars_by_class, rq3))
     yield Section("RQ4", stem(paper.RQ4, "rq4.defects4j.table"), summaries.classes(rq4, paper.RQ4.title), typeset=True)
-
-
-def _is_ablation(studies: Sequence[Study]) -> bool:
-    """``ts`` is part of every question, and alone it answers neither RQ2 nor RQ3."""
-    return any(run.strategy.config != "ts" for study in studies for run in study.runs)

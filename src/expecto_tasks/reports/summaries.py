@@ -20,7 +20,8 @@ _WHO = (
 )
 _CLASS_NOTE = (
     "S&C: sound and complete. S: only sound. C: only complete. W: neither, or no valid specification. "
-    "Strict: accepts every correct pair outright, and no incorrect pair or near miss. A sample with an error has no class."
+    "Strict: accepts every correct pair outright, and no incorrect pair or near miss. "
+    "A sample with an error has no class."
 )
 _INTERVAL_NOTE = "Brackets hold a 95% confidence interval over problems."
 _MEASURES: dict[str, Measure] = {"S&C": results.sound_and_complete, "strict": results.strict, "reward": results.reward}
@@ -32,10 +33,19 @@ def select(studies: Sequence[Study], keep: Callable[[Study, Run], object]) -> li
 
 
 def for_question(studies: Sequence[Study], question: paper.Question) -> list[Study]:
-    def asked(study: Study, run: Run) -> bool:
-        return study.conditions.benchmark in question.benchmarks and run.strategy.config in question.configs
+    """RQ1 to RQ3 may be asked of any other benchmark too, where something stands beside ``ts``."""
+    asked = select(studies, lambda _, run: run.strategy.config in question.configs)
 
-    return select(studies, asked)
+    def belongs(study: Study) -> bool:
+        if study.conditions.benchmark in paper.PROBLEMS or question is paper.RQ4:
+            return study.conditions.benchmark in question.benchmarks
+        return has_rival(study)
+
+    return [study for study in asked if belongs(study)]
+
+
+def has_rival(study: Study) -> bool:
+    return any(run.strategy.config != "ts" for run in study.runs)
 
 
 def classified(studies: Sequence[Study]) -> list[Study]:
@@ -161,7 +171,8 @@ def reliability(studies: Sequence[Study]) -> Table:
         rows.append([*row, sum(grade.rests_on_unknown for grade in grades)])
     note = (
         "Strict does not apply where several outputs are right and no checker exists. Pairs include near misses. "
-        "An unknown pair counts as not rejected, an assertion that raised is incomplete, and a pair at a limit is left out."
+        "An unknown pair counts as not rejected, an assertion that raised is incomplete, "
+        "and a pair at a limit is left out."
     )
     return Table("Strict results and undecided pairs", columns, rows, [*provenance(studies), note, _INTERVAL_NOTE])
 
@@ -219,8 +230,9 @@ def comparisons(studies: Sequence[Study]) -> Table:
         for row in _paired(study.runs, measure)
     ]
     note = (
-        "Each pair is compared on the problems that both have a result for, by McNemar's exact test (with several epochs, "
-        "the sign test on each problem's mean). Holm's p allows for all the pairs of one benchmark and measure."
+        "Each pair is compared on the problems that both have a result for, by McNemar's exact test "
+        "(with several epochs, the sign test on each problem's mean). "
+        "Holm's p allows for all the pairs of one benchmark and measure."
     )
     return Table("Paired comparisons", columns, rows, [*provenance(studies), note, _INTERVAL_NOTE])
 

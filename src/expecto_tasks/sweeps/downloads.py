@@ -2,6 +2,7 @@
 
 from expecto_tasks.apps import upstream as apps
 from expecto_tasks.core.download import locate
+from expecto_tasks.defects4j import artifacts
 from expecto_tasks.humaneval_plus import problems as humaneval_plus
 from expecto_tasks.sweeps.components import component
 from expecto_tasks.sweeps.sweep import Benchmark
@@ -16,7 +17,13 @@ _FILES = {
 }
 
 
+def has_local_bugs() -> bool:
+    return all(artifacts.find_present(file) for release in artifacts.RELEASES.values() for file in release)
+
+
 def awaits_download(benchmark: Benchmark) -> bool:
     options = {**component("task", benchmark.task).defaults, **benchmark.options}
+    if (benchmark.task, options.get("source")) == ("defects4j", "local"):
+        return not has_local_bugs()
     file = _FILES.get((benchmark.task, options.get("source", "")))
     return file is not None and not options.get("dataset") and locate(file) is None

@@ -12,7 +12,7 @@ from expecto_tasks.sweeps.machines import Machines
 from expecto_tasks.sweeps.sweep import Benchmark, Cell, Sweep
 
 _SEARCHES_LIKE = {"mono": "mono", "topdown": "topdown", "ts": "ts", "without_tc": "ts", "ts_plus": "topdown"}
-_FIXED_CALLS = {"nl2_base": 1, "nl2_simple": 1, "enumerate": 0, "agent": 4}
+_FIXED_CALLS = {"nl2_base": 1, "nl2_simple": 1, "enumerate": 0, "induce": 4}
 _COLUMNS = (
     Column("run", "Run", "text"),
     Column("samples", "Samples", absent="?"),

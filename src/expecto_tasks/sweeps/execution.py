@@ -1,9 +1,9 @@
 """Run one job with Inspect's ``eval_set``, which skips the samples that the folder's logs already hold."""
 
+from filelock import FileLock
 from inspect_ai import eval_set, task_with
 from inspect_ai._util.error import PrerequisiteError
 from inspect_ai.model import ModelCost, ModelInfo, get_model_info, set_model_info
-from filelock import FileLock
 
 from expecto_tasks.sweeps.components import component, plain_message
 from expecto_tasks.sweeps.folders import RunFolder, differences

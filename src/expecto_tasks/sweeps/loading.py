@@ -49,7 +49,7 @@ def _load(path: Path, including: tuple[Path, ...]) -> Sweep:
     for item in fields["include"].items() if "include" in fields else ():
         sweep = _merged(sweep, _included(item, path, including), item, fields)
 
-    benchmarks = {name: _benchmark(name, *entry, path.parent) for name, *entry in _named(fields.get("benchmarks"))}
+    benchmarks = {entry[0]: _benchmark(*entry, path.parent) for entry in _named(fields.get("benchmarks"))}
     configs = [_config(*entry) for entry in _named(fields.get("solvers"))]
     if configs and not benchmarks:
         benchmarks = {benchmark.name: benchmark for benchmark, _ in sweep.runs}

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+import uuid
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -27,22 +28,26 @@ _WORKER_SECONDS = 60
 class Machines(Protocol):
     def call(self, function: Callable[..., _T], *args: Any) -> _T: ...
 
-    def each(self, function: Callable[..., None], calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, str | None]]:
-        """Make the calls. As each ends, give its index and its error, if it had one."""
+    def each(
+        self, function: Callable[..., None], calls: Mapping[str, tuple[Any, ...]]
+    ) -> Iterator[tuple[str, str | None]]:
+        """Make the calls. As each ends, give its name and its error, if it had one."""
 
 
 class ThisProcess:
     def call(self, function: Callable[..., _T], *args: Any) -> _T:
         return function(*args)
 
-    def each(self, function: Callable[..., None], calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, str | None]]:
-        for index, args in enumerate(calls):
+    def each(
+        self, function: Callable[..., None], calls: Mapping[str, tuple[Any, ...]]
+    ) -> Iterator[tuple[str, str | None]]:
+        for name, args in calls.items():
             try:
                 function(*args)
             except ExpectoError as error:
-                yield index, str(error)
+                yield name, str(error)
             else:
-                yield index, None
+                yield name, None
 
 
 class Cluster:
@@ -52,13 +57,15 @@ class Cluster:
         self._client = client
 
     def call(self, function: Callable[..., _T], *args: Any) -> _T:
-        result: _T = self._result(self._submit(function, args))
+        result: _T = self._result(self._submit(function.__name__, function, args))
         return result
 
-    def each(self, function: Callable[..., None], calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, str | None]]:
+    def each(
+        self, function: Callable[..., None], calls: Mapping[str, tuple[Any, ...]]
+    ) -> Iterator[tuple[str, str | None]]:
         from distributed import as_completed
 
-        futures = {self._submit(function, args): index for index, args in enumerate(calls)}
+        futures = {self._submit(name, function, args): name for name, args in calls.items()}
         for future in as_completed(futures):  # type: ignore[no-untyped-call]
             try:
                 self._result(future)
@@ -67,10 +74,10 @@ class Cluster:
             else:
                 yield futures[future], None
 
-    def _submit(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+    def _submit(self, name: str, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         # As bytes, since Dask looks inside dataclasses and tuples, and so that a worker need not import Inspect.
         request = pickle.dumps((function, args))
-        return self._client.submit(_in_own_process, request, pure=False)  # type: ignore[no-untyped-call]
+        return self._client.submit(_in_own_process, request, key=f"{name}-{uuid.uuid4().hex}")
 
     @staticmethod
     def _result(future: Any) -> Any:
@@ -142,6 +149,7 @@ def _serve(reply: Path) -> None:
     load_dotenv(find_dotenv(usecwd=True))
     function, args = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    outcome: tuple[Any, str | None]
     try:
         outcome = (function(*args), None)
     except ExpectoError as error:

@@ -34,16 +34,16 @@ def run_sweep(
 
 
 def _run(work: Sequence[tuple[Job, RunFolder]], machines: Machines, console: Console) -> bool:
-    complete = True
+    complete, calls = True, {job.cell.name: (job, folder) for job, folder in work}
     with following(work, console):
-        for count, (index, failure) in enumerate(machines.each(execute, work), start=1):
-            job, folder = work[index]
+        for count, (name, failure) in enumerate(machines.each(execute, calls), start=1):
+            job, folder = calls[name]
             left = remaining(folder, job)
             outcome = f"{job.size - left} of {job.size} samples"
             if left:
                 complete = False
                 outcome += f". {_first_line(failure or _first_error(folder))}"
-            console.print(f"[{count}/{len(work)}] {job.cell.name}: {outcome}")
+            console.print(f"[{count}/{len(work)}] {name}: {outcome}")
     return complete
 
 

@@ -1,0 +1,48 @@
+import re
+
+from expecto_tasks.core.confine.availability import Confinement
+from support.openai_server import KEY, Fault
+
+
+def line(output, subject):
+    (found,) = re.findall(rf"^(?:PASS|FAIL)  {subject} .*", output, re.MULTILINE)
+    return found
+
+
+def test_a_bare_machine_gets_a_remedy_for_each_failure(project, expecto, monkeypatch):
+    monkeypatch.setenv("EXPECTO_CACHE_DIR", str(project / "cache"))
+    monkeypatch.delenv("EXPECTO_DATA_DIR", raising=False)
+    monkeypatch.setenv("JAVA_HOME", str(project))
+    monkeypatch.setattr("expecto_tasks.sweeps.health.probe_confinement", lambda: Confinement((), {"landlock": "old"}))
+    status, output = expecto("doctor")
+    assert status == 1
+    for subject, remedy in [
+        ("key", "OPENAI_API_KEY"),
+        ("data: apps", "--download"),
+        ("data: defects4j", "make java-data"),
+        ("JDK", "Install JDK 11"),
+        ("confinement", "EXPECTO_ALLOW_UNCONFINED"),
+    ]:
+        assert line(output, subject).startswith("FAIL")
+        assert remedy in line(output, subject)
+    assert re.fullmatch("PASS .* recorded replies.*", line(output, "one sample"))
+    assert not (project / "cache" / "downloads").exists()
+
+
+def test_a_key_and_data_pass_and_the_sample_reaches_the_model(project, server, expecto, data_dir):
+    _, output = expecto("doctor")
+    assert re.fullmatch("PASS .* 164 problems .*", line(output, "data: humaneval_plus"))
+    assert re.fullmatch(rf"PASS .* {len(server.requests)} calls? to openai/gpt-4.1-mini", line(output, "one sample"))
+    assert KEY not in output
+
+
+def test_a_key_that_the_provider_quotes_is_not_printed(project, server, expecto, monkeypatch):
+    monkeypatch.setenv("EXPECTO_DATA_DIR", str(project))
+    monkeypatch.setenv("EXPECTO_CACHE_DIR", str(project / "cache"))
+    monkeypatch.setenv("OPENAI_API_KEY", "madeup1234wxyz")
+    server.respond = lambda _: Fault(401, "Incorrect API key provided: madeup1234wxyz, or made******wxyz")
+    status, output = expecto("doctor")
+    assert status == 1
+    assert re.fullmatch("FAIL .*Incorrect API key.*", line(output, "one sample"))
+    assert "apps/test.jsonl" in line(output, "data: apps")
+    assert "wxyz" not in output
