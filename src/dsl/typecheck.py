@@ -1,5 +1,6 @@
 """Name resolution and type inference, by unification over the whole program."""
 
+import re
 from collections.abc import Sequence
 
 from expecto_tasks.dsl import nodes
@@ -14,6 +15,8 @@ from expecto_tasks.dsl.scopes import uses
 from expecto_tasks.dsl.stack import make_room
 from expecto_tasks.dsl.suggestions import did_you_mean
 from expecto_tasks.dsl.types import BOOL, Type
+
+_RUN_ON = re.compile(r"\n[ \t]*[-+(\[]")
 
 
 def check_program(program: Program, entry_types: Sequence[Type] | None = None) -> Program:
@@ -84,8 +87,10 @@ def _resolve_names(state: Constraints, definition: Definition, definitions: dict
         use.target = scope.get(use.name) or definitions.get(use.name)
         if use.target is not None or use.name in BUILTINS:
             continue
-        if any(let.variable.name == use.name for let in definition.lets):
+        if own := [let for let in definition.lets if let.variable.name == use.name]:
             advice = "; a `var` sees only the parameters and the `var`s before it"
+            if _RUN_ON.search(state.source, own[0].value.span.start, use.span.end):
+                advice += ", so if a new statement begins after the line break, put `;` before it"
         elif use.name == definition.result.name:
             advice = "; the result has a name only in `ensure`"
         else:

@@ -53,6 +53,14 @@ _FOREIGN_WORDS = {
 }
 _FOREIGN = {word: advice for words, advice in _FOREIGN_WORDS.items() for word in words.split()}
 
+ARGUMENT_ADVICE = {
+    "abs": "; for a real, write `abs_real(x)`",
+    "abs_real": "; for an int, write `abs(n)`",
+    "contains": "; for one element, write `x in xs`",
+    "uppercase": "; for a char, write `to_upper(c)`",
+    "lowercase": "; for a char, write `to_lower(c)`",
+}
+
 
 def name_advice(name: str, known: Iterable[str]) -> str:
     return f"; {_FOREIGN[name]}" if name in _FOREIGN else did_you_mean(name, known)

@@ -51,17 +51,17 @@ class Constraints:
         self._run_ready()
         return True
 
-    def expect(self, node: Expr, wanted: Type, role: str) -> None:
+    def expect(self, node: Expr, wanted: Type, role: str, advice: str = "") -> None:
         """``role`` begins the message, as in "argument 1 of `len`"."""
         self.place = node.span
         if not self.equate(node.type, wanted):
-            self.mismatch(node, wanted, f"{role} must be {describe(wanted)}")
+            self.mismatch(node, wanted, f"{role} must be {describe(wanted)}", advice)
 
-    def mismatch(self, node: Expr, wanted: Type, demand: str) -> NoReturn:
+    def mismatch(self, node: Expr, wanted: Type, demand: str, advice: str = "") -> NoReturn:
         first, second = resolved(node.type), resolved(wanted)
         if any(isinstance(a, Unknown) and occurs(a, b) for a, b in ((first, second), (second, first))):
             self.fail(node.span, f"the type of {self.quoted(node)} would have to contain itself")
-        advice = conversion_advice(node, wanted)
+        advice = advice or conversion_advice(node, wanted)
         self.fail(node.span, f"{demand}, but {self.quoted(node)} is {describe(node.type)}{advice}")
 
     def defer(self, deferred: Deferred) -> None:

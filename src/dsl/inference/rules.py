@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from expecto_tasks.dsl import nodes
 from expecto_tasks.dsl.errors import SpecError
 from expecto_tasks.dsl.inference import shapes
-from expecto_tasks.dsl.inference.advice import arity_advice
+from expecto_tasks.dsl.inference.advice import ARGUMENT_ADVICE, arity_advice
 from expecto_tasks.dsl.inference.constraints import Constraints
 from expecto_tasks.dsl.inference.schemes import builtin_type
 from expecto_tasks.dsl.inference.unification import Unknown, describe, resolved
@@ -40,9 +40,9 @@ class Rules:
     def __init__(self, state: Constraints) -> None:
         self.state = state
 
-    def check(self, node: Expr, wanted: Type, role: str) -> None:
+    def check(self, node: Expr, wanted: Type, role: str, advice: str = "") -> None:
         self.infer(node, wanted)
-        self.state.expect(node, wanted, role)
+        self.state.expect(node, wanted, role, advice)
 
     def infer(self, node: Expr, hint: Type | None = None) -> Type:
         """``hint`` lets a lambda know its parameters early, so that an error is found where it is made."""
@@ -168,14 +168,15 @@ class Rules:
     def _call(self, node: nodes.Call) -> Type:
         function = self._callee(node)
         name, count = self.state.quoted(node.function), len(function.parameters)
+        builtin = node.function.name if isinstance(node.function, nodes.Name) and node.function.target is None else ""
         if count != len(node.arguments):
-            is_builtin = isinstance(node.function, nodes.Name) and node.function.target is None
-            advice = arity_advice(name.strip("`"), len(node.arguments)) if is_builtin else ""
+            advice = arity_advice(builtin, len(node.arguments))
             takes = f"{name} takes {count} argument{'' if count == 1 else 's'}"
             self.state.fail(node.span, f"{takes}, but is given {len(node.arguments)}{advice}")
         # Lambdas go last, when the other arguments have told what their parameters are.
         for index in sorted(range(count), key=lambda index: isinstance(node.arguments[index], nodes.Lambda)):
-            self.check(node.arguments[index], function.parameters[index], f"argument {index + 1} of {name}")
+            role = f"argument {index + 1} of {name}"
+            self.check(node.arguments[index], function.parameters[index], role, ARGUMENT_ADVICE.get(builtin, ""))
         return function.result
 
     def _callee(self, node: nodes.Call) -> FunctionType:

@@ -70,7 +70,7 @@ def _other_than(encoder: Encoder, first: Value, ensured: Goal) -> Goal:
 
 
 def _open(encoder: Encoder, contract: Definition, arguments: Sequence[Value], ensured: Goal) -> Value:
-    """The result as a function of the arguments, for the solver to choose. A choice that breaks the contract is undefined."""
+    """A function of the arguments, for the solver to choose. A choice that breaks the contract is undefined."""
     session, type_ = encoder.session, contract.result.type
     needs = dependencies_of(arguments) | {CHOICE}
     result = session.free(type_, _choice(encoder, contract, arguments), needs)

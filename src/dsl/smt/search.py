@@ -54,9 +54,9 @@ def search(encoder: Encoder, types: Sequence[Type], goal: Goal, every_choice: bo
         chosen = lengths.another()
         if chosen is Refusal.IMPOSSIBLE and all_ruled_out:
             return chosen
-        if round_ == _LENGTHS_BEFORE_WHOLE or (round_ < _LENGTHS_BEFORE_WHOLE and isinstance(chosen, Refusal)):
-            if (found := attempt(whole)) is not Refusal.GAVE_UP:
-                return found
+        is_due = round_ == _LENGTHS_BEFORE_WHOLE or (round_ < _LENGTHS_BEFORE_WHOLE and isinstance(chosen, Refusal))
+        if is_due and (found := attempt(whole)) is not Refusal.GAVE_UP:
+            return found
         if isinstance(chosen, Refusal):
             break
         remaining = iter(chosen)

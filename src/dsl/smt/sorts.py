@@ -139,7 +139,7 @@ class Sorts:
         return z3.Lambda([candidate], both(self.within(element, candidate), z3.Not(members[candidate])))
 
     def within(self, type_: Type, term: Term, deep: bool = True) -> Formula:
-        """True of every term that is a value of the type. Without ``deep``, the parts that need a quantifier are left out."""
+        """True of every value of the type. Without ``deep``, the parts that need a quantifier are left out."""
         if fills_sort(type_):
             return True
         match type_:

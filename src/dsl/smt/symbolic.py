@@ -72,7 +72,7 @@ class Symbol(Numbered):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Fact(Numbered):
-    """A formula that holds for each permitted choice. An ``optional`` one only says that a result gets chosen if there is one.
+    """Holds for each permitted choice. An ``optional`` one only says that a result gets chosen if there is one.
 
     A result that breaks its contract counts as undefined, and that never makes anything true. So the search for a
     choice that makes a formula true can do without the optional facts, which are quantified and slow.
@@ -102,7 +102,7 @@ class Opaque(Numbered):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Value:
-    """``shape`` is ``Known``, ``Parts``, ``Selection``, ``Closure`` or a z3 term; it matters only where ``defined`` holds.
+    """``shape`` is ``Known``, ``Parts``, ``Selection``, ``Closure`` or a term, and counts only where ``defined``.
 
     A truth value may also carry ``sides``: when it is true and when it is false. Keeping the two apart lets each
     quantifier appear in one polarity only.

@@ -1,0 +1,119 @@
+"""``expecto check``: a specification alone, on one list of arguments, or on a file of them."""
+
+import argparse
+import sys
+import textwrap
+from collections import Counter
+from typing import Any
+
+from expecto_tasks.core.json_stream import TextError, parse_json
+from expecto_tasks.core.records import read_text, read_values
+from expecto_tasks.dsl.checker import Checker
+from expecto_tasks.dsl.errors import ArgumentError, SpecError, printable
+from expecto_tasks.dsl.verdict import Verdict
+from expecto_tasks.errors import ExpectoError
+
+PASSED, FAILED, INVALID_INPUT = 0, 1, 2
+
+# An explanation costs far more than a verdict, and nobody reads a thousand.
+_EXPLAINED_PAIRS = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", metavar="SPEC", help="a file with a specification")
+    values = parser.add_mutually_exclusive_group()
+    values.add_argument("--args", metavar="JSON", help="a JSON array with one value for each parameter of spec")
+    values.add_argument("--pairs", metavar="FILE", help="a JSON Lines file with one such array on each line")
+    parser.epilog = (
+        "With neither option, it checks syntax, types and consistency. "
+        "The exit status is 0 if all are accepted, 1 if any is not, and 2 for invalid input."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        checker = Checker.parse(read_text(args.spec))
+    except SpecError as error:
+        raise ExpectoError(f"{printable(args.spec)}, {error}") from None
+    if args.args is not None:
+        return _check_arguments(checker, args.args)
+    if args.pairs is not None:
+        return _check_pairs(checker, args.pairs)
+    return _check_alone(checker, args.spec)
+
+
+def _check_alone(checker: Checker, path: str) -> int:
+    _say(f"{path}: {_signature(checker)} is well typed")
+    if checker.informal:
+        _say(f"still informal: {', '.join(sorted(checker.informal))}")
+    consistency = checker.consistency()
+    if consistency.fault:
+        _say(f"inconsistent: {consistency.fault}")
+        return FAILED
+    open_ = [value for value, can in zip(("true", "false"), consistency, strict=True) if can is None]
+    if open_:
+        _say(f"no inconsistency found, but the solver could not tell whether it can be {' or '.join(open_)}")
+    else:
+        _say("consistent: it can be true, and it can be false")
+    return PASSED
+
+
+def _check_arguments(checker: Checker, text: str) -> int:
+    try:
+        values = parse_json(text)
+        verdict = _verdict(checker, values)
+    except (TextError, ArgumentError) as error:
+        raise ExpectoError(f"--args: {error}") from None
+    _say(str(verdict))
+    if not verdict:
+        _explain(checker, values)
+    return PASSED if verdict else FAILED
+
+
+def _check_pairs(checker: Checker, path: str) -> int:
+    counts: Counter[str] = Counter()
+    for record in read_values(path):
+        try:
+            verdict = _verdict(checker, record.value)
+        except ArgumentError as error:
+            print(printable(f"expecto check: {record.where}: {error}"), file=sys.stderr)
+            counts["invalid"] += 1
+            continue
+        counts[verdict.outcome] += 1
+        _say(f"line {record.line}: {verdict}")
+        if not verdict and counts["reject"] + counts["unknown"] <= _EXPLAINED_PAIRS:
+            _explain(checker, record.value)
+    if not counts:
+        raise ExpectoError(
+            f"{printable(path)}: there is nothing to check; put one JSON array of arguments on each line"
+        )
+    summary = f"{counts['accept']} accepted, {counts['reject']} rejected, {counts['unknown']} unknown"
+    if counts["invalid"]:
+        _say(f"{summary}, {counts['invalid']} invalid")
+        return INVALID_INPUT
+    _say(summary)
+    return PASSED if counts["accept"] == counts.total() else FAILED
+
+
+def _verdict(checker: Checker, values: Any) -> Verdict:
+    if not isinstance(values, list) or len(values) != len(checker.parameters):
+        found = f"this array has {len(values)}" if isinstance(values, list) else "this is not an array"
+        raise ArgumentError(
+            f"expected an array with one value for each parameter of {_signature(checker)}, but {found}"
+        )
+    return checker.check(*values)
+
+
+def _explain(checker: Checker, values: list[Any]) -> None:
+    for line in textwrap.indent(str(checker.explain(*values)), "  ").split("\n"):
+        _say(line)
+
+
+def _signature(checker: Checker) -> str:
+    return f"spec({', '.join(f'{name}: {type_}' for name, type_ in checker.parameters)})"
+
+
+def _say(line: str) -> None:
+    """A terminal that cannot show ``∀`` gets an escape in its place."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(printable(line).encode(encoding, "backslashreplace").decode(encoding))

@@ -1,0 +1,27 @@
+"""The conformance cases. They are model-written and model-labelled; ``peer`` is the Expecto artifact's answer."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from expecto_tasks.dsl import Spec, SpecError
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("conformance.jsonl").read_text("utf-8").splitlines()]
+
+
+def outcome(case):
+    try:
+        spec = Spec.parse(case["spec"])
+    except SpecError:
+        return "invalid"
+    return spec.check(*case["args"]).outcome
+
+
+def test_no_case_is_missing():
+    assert len({case["id"] for case in CASES}) == 192
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_conformance(case):
+    assert outcome(case) == case["expect"], case["note"]
