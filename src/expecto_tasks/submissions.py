@@ -13,7 +13,7 @@ from expecto_tasks.core.answer import Answer
 from expecto_tasks.core.assertion_runners import require_runner
 from expecto_tasks.core.previews import show_python
 from expecto_tasks.core.problem import Problem
-from expecto_tasks.core.records import read_records
+from expecto_tasks.core.records import Record, read_records
 from expecto_tasks.core.workers import worker_count
 from expecto_tasks.errors import ExpectoError
 from expecto_tasks.scorers.grade import Grade
@@ -52,7 +52,7 @@ class Submission:
 
 
 def read_submissions(path: Path) -> list[Submission]:
-    submissions = [Submission(record.where, record.value) for record in read_records(path)]
+    submissions = [submission for record in read_records(path) for submission in _rows_in(record)]
     if not submissions:
         raise ExpectoError(f"{path} has no rows. Each row needs an `id` and a `specification`.")
     for submission in submissions:
@@ -111,6 +111,19 @@ async def _grade_or_error(problem: Problem, answer: Answer, settings: Settings) 
         return None, str(error)
     except Exception as error:  # noqa: BLE001 - As in an eval, a fault of ours costs one row and not the whole run.
         return None, f"a fault in expecto-tasks: {error!r}"
+
+
+def _rows_in(record: Record) -> list[Submission]:
+    """The record itself, or the rows within ``{"results": [...]}``."""
+    if isinstance(record.value, dict) and not _is_row(record.value):
+        lists = [items for items in record.value.values() if isinstance(items, list) and any(map(_is_row, items))]
+        if len(lists) == 1:
+            return [Submission(f"{record.path}, row {number}", row) for number, row in enumerate(lists[0], 1)]
+    return [Submission(record.where, record.value)]
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, dict) and any(str(name).strip().lower() in _TEXT_FIELDS for name in value)
 
 
 def _field(fields: Any, names: Sequence[str]) -> Any:

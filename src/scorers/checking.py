@@ -111,7 +111,8 @@ def _check_slice(checker: Checker, pairs: _DecodedPairs, journal: Journal) -> bo
             journal.begin_check(number)
             verdict = checker.check_decoded(pairs.arguments(rows[number]), limit=limit)
             state = round_ + 1 if verdict.reason == "limit" else _STATES[verdict.outcome]
-            journal.end_check(number, state, verdict.work)
+            # An operation too costly to begin, such as 2 ^ 10 ^ 10, must not be charged to the other pairs.
+            journal.end_check(number, state, min(verdict.work, limit))
             if time.monotonic() > deadline:
                 return False
     return True

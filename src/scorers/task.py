@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from inspect_ai import Task
-from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.dataset import Sample
 from inspect_ai.util import registry_create
 
 from expecto_tasks.core.samples import short_errors
+from expecto_tasks.core.selection import ProblemDataset
 from expecto_tasks.errors import ExpectoError
 from expecto_tasks.scorers.scorer import specification
 
@@ -22,7 +23,7 @@ def specification_task(
             raise ExpectoError("the benchmark has no problems")
     origin = (dataset[0].metadata or {})["problem"]["origin"]
     defaults = {
-        "dataset": MemoryDataset(dataset, name=origin["benchmark"], location=origin["source"]),
+        "dataset": ProblemDataset(dataset, name=origin["benchmark"], location=origin["source"]),
         # By name, since scorers do not import solvers.
         "solver": options.get("solver") or registry_create("solver", "expecto_tasks/ts"),
         "scorer": specification(threshold, max_pairs, seed),

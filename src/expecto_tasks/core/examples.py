@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from expecto_tasks.core.fitting import fit
-from expecto_tasks.core.previews import entry, in_order, listed, shortened, show_integer, show_python
+from expecto_tasks.core.previews import SHORTENED_INTEGER, entry, in_order, listed, shortened, show_integer, show_python
 from expecto_tasks.core.problem import Pair, Parameter, Signature
 from expecto_tasks.dsl.types import (
     BOOL,
@@ -40,7 +40,7 @@ def visible_examples(pairs: Sequence[Pair], seed: str | None = None) -> tuple[Pa
     chosen: dict[str, Pair] = {}
     for pair in candidates:
         text = show_python(pair.values, MAX_CHARACTERS)
-        if len(text) <= MAX_CHARACTERS and "…" not in text:
+        if len(text) <= MAX_CHARACTERS and not SHORTENED_INTEGER.search(text):
             chosen.setdefault(show_python(pair.inputs), pair)
         if len(chosen) == VISIBLE:
             break

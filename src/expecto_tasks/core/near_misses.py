@@ -105,7 +105,12 @@ def _list_changes(items: list[Any], element: Type, rng: random.Random) -> Iterat
         return
     positions = dict.fromkeys([rng.randrange(len(items)), len(items) - 1, 0])
     changed = [map(list, _replacing(items, at, _changes(items[at], element, rng))) for at in positions]
-    yield from _interleaved([_rearranged(items, rng), _interleaved(changed)])
+    shifted = [[item + step for item in items] for step in (1, -1)] if _are_numbers(items) else []
+    yield from _interleaved([_rearranged(items, rng), _interleaved([*changed, shifted])])
+
+
+def _are_numbers(items: list[Any]) -> bool:
+    return all(type(item) in (int, float) for item in items)
 
 
 def _rearranged(items: Any, rng: random.Random) -> Iterator[Any]:

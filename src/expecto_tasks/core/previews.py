@@ -1,9 +1,11 @@
 """Values as text of bounded length, in time that does not grow with the value."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+SHORTENED_INTEGER = re.compile(r"…[0-9]{12} \(about")
 _WHOLE_INTEGER_BITS = 3400  # About a thousand digits, the size of a visible example.
 _BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), set: ("{", "}"), frozenset: ("frozenset({", "})")}
 

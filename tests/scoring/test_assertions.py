@@ -1,0 +1,108 @@
+"""Assertions under the same rules as specifications, and telling the two apart."""
+
+import pytest
+
+from expecto_tasks.core import assertion_runners
+from expecto_tasks.core.assertion_runners import AssertionRun, Trial
+from expecto_tasks.core.problem import AssertionContext
+from expecto_tasks.scorers.grade import Counts
+from expecto_tasks.scorers.reading import read_answer, read_reply
+from support.scoring import DOUBLE, grade, make_problem
+
+ASSERTION = "assert return_value == 2 * x"
+PYTHON = AssertionContext("python", ("x", "return_value"))
+
+
+@pytest.fixture(scope="module")
+def problem():
+    return make_problem()
+
+
+def test_an_assertion_is_scored_on_the_same_pairs_as_a_specification(problem):
+    assertion, specification = grade(problem, ASSERTION), grade(problem, DOUBLE)
+    assert (assertion.kind, assertion.classification, assertion.strict) == ("assertion", "S&C", True)
+    assert assertion.counts == specification.counts
+
+
+def test_the_output_that_gets_through_is_shown_in_python(problem):
+    first = grade(problem, "assert return_value // 2 == x").counterexamples[0]
+    assert (first.pair, first.input, first.output) == ("near_miss", "x = 1", "return_value = 3")
+
+
+def test_raising_breaks_completeness_and_earns_no_soundness(problem):
+    result = grade(problem, "assert [][x] == return_value")
+    assert (result.classification, result.counts["correct"]) == ("W", Counts(raised=20))
+    assert "IndexError" in result.counterexamples[0].explanation
+
+
+def test_an_assertion_that_is_not_python_is_w_with_the_reason(problem):
+    result = grade(problem, "assert x implies return_value")
+    assert (result.kind, result.classification) == ("assertion", "W")
+    assert "SyntaxError" in result.reason
+
+
+def test_assertions_see_raw_values():
+    problem = make_problem([(x, (x, True)) for x in range(5)], "(x: float, result: list[int])")
+    assert grade(problem, "assert type(x) is int and type(return_value) is tuple").complete
+
+
+@pytest.mark.parametrize(
+    ("run", "classification"),
+    [
+        (AssertionRun(correct=[Trial("held")], incorrect=[Trial("held"), Trial("held"), Trial("failed")]), "S&C"),
+        (AssertionRun(correct=[Trial("held")], incorrect=[Trial("raised")]), "C"),
+        (AssertionRun(correct=[Trial("failed", "testOne", "was 3")], incorrect=[Trial("failed")]), "S"),
+        (AssertionRun(invalid="cannot find symbol"), "W"),
+    ],
+)
+def test_another_language_is_graded_from_its_runners_outcomes(monkeypatch, run, classification):
+    class Runner:
+        def require(self, problem):
+            pass
+
+        async def run(self, problem, text):
+            return run
+
+    monkeypatch.setitem(assertion_runners._RUNNERS, "java", Runner())
+    result = grade(make_problem(language="java", soundness="any"), "assert returnValue > 0;")
+    assert (result.classification, result.strict) == (classification, None)
+
+
+@pytest.mark.parametrize("read", [read_answer, read_reply])
+@pytest.mark.parametrize(("kind", "code"), [("specification", DOUBLE), ("assertion", ASSERTION)])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}",
+        "  {}\r\n",
+        "```\n{}\n```",
+        "```python\n{}\n```",
+        "Here it is:\n```dsl\n{}",
+        "We assert this:\n```\n{}\n```\nThe function (above) is done.",
+    ],
+)
+def test_the_kind_and_the_code_are_found_however_they_are_fenced(read, kind, code, form):
+    answer = read(form.format(code), PYTHON)
+    assert (answer.kind, answer.text.strip()) == (kind, code)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        (f"// assert that it doubles\n{DOUBLE}", "specification"),
+        ('predicate spec(s: string, r: bool) { r == (s == "assert") }', "specification"),
+        (f"# like predicate spec(x, result)\n{ASSERTION}", "assertion"),
+        (f'"""\nfunction double(x)\n"""\n{ASSERTION}', "assertion"),
+        (f"def predicate(x):\n    return x\n{ASSERTION}", "assertion"),
+        ("return_value == 2 * x", "assertion"),
+        ("true", "specification"),
+    ],
+)
+def test_words_in_comments_and_strings_do_not_decide_the_kind(text, kind):
+    assert read_answer(text, PYTHON).kind == kind
+
+
+def test_a_program_in_a_file_is_taken_whole_but_prose_after_a_reply_is_dropped():
+    text = f"{DOUBLE}\nThis doubles it."
+    assert read_answer(text, PYTHON).text == text
+    assert read_reply(text, PYTHON).text == DOUBLE
