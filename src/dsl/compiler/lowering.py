@@ -83,8 +83,8 @@ class Lowering:
         missing = undefined(definition.result.type)
         result = fresh(definition.result.type)
         if definition.body is None:
-            self._quantifiers += 1
-            clauses = self._all(definition.ensures, {**scope, definition.result: use(result)})
+            inner = {**scope, definition.result: use(result)}
+            clauses = connect("and", [self.condition(clause, inner) for clause in definition.ensures])
             # A contract that names its own call means its result.
             itself = self._call_definition(definition, [scope[parameter] for parameter in definition.parameters])
             value = Term("solutions", result.type, [replace(clauses, itself, use(result))], binds=(result,))
@@ -126,18 +126,16 @@ class Lowering:
             case nodes.Name() | nodes.Lambda():
                 assert isinstance(node.type, FunctionType)
                 parameters = [fresh(type_) for type_ in node.type.parameters]
-                body = self._call(node, [use(parameter) for parameter in parameters], scope)
+                body = self.call(node, [use(parameter) for parameter in parameters], scope)
                 return Term("lambda", node.type, [body], binds=parameters)
             case nodes.Call(nodes.Name(name, target=None), arguments) if name in _TAKE_A_FUNCTION:
-                function = partial(self._call, arguments[0], scope=scope)
+                function = partial(self.call, arguments[0], scope=scope)
                 return _loop(name, function, self._terms(arguments[1:], scope))
             case nodes.Call(function_node, arguments):
-                return self._call(function_node, self._terms(arguments, scope), scope)
+                return self.call(function_node, self._terms(arguments, scope), scope)
             case nodes.Quantifier(universal, variables, body_node):
                 bound = {variable: fresh(variable.type) for variable in variables}
-                self._quantifiers += 1
-                body = self.term(body_node, {**scope, **{old: use(new) for old, new in bound.items()}})
-                self._quantifiers -= 1
+                body = self.condition(body_node, {**scope, **{old: use(new) for old, new in bound.items()}})
                 found = Term("exists", BOOL, [negate(body) if universal else body], binds=list(bound.values()))
                 return negate(found) if universal else found
             case nodes.Compare():
@@ -145,6 +143,13 @@ class Lowering:
             case nodes.Comprehension(kind, clauses, element):
                 return _collected(kind, node.type, self._comprehension(clauses, element, scope))
         return _operation(node, self._terms(node.children(), scope))
+
+    def condition(self, node: Expr, scope: Scope) -> Term:
+        """A term in which bounds will be sought."""
+        self._quantifiers += 1
+        lowered = self.term(node, scope)
+        self._quantifiers -= 1
+        return lowered
 
     def _chain(self, node: nodes.Compare, scope: Scope) -> Term:
         """An operand between two operators is evaluated once."""
@@ -181,7 +186,7 @@ class Lowering:
         pieces = ops.gather(fresh(INT), x, source, test, self._comprehension(rest, element, inner))
         return ops.builtin("flatten", ListType(element.type), pieces)
 
-    def _call(self, function: Expr, arguments: Sequence[Term], scope: Scope) -> Term:
+    def call(self, function: Expr, arguments: Sequence[Term], scope: Scope) -> Term:
         assert isinstance(function.type, FunctionType)
         result = function.type.result
         match function:

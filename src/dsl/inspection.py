@@ -1,0 +1,189 @@
+"""Looks at the parts of a check that is over: their values, and the witnesses of quantifiers."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, NamedTuple
+
+from expecto_tasks.dsl import nodes
+from expecto_tasks.dsl.compiler import operations as ops
+from expecto_tasks.dsl.compiler.lowering import Lowering, Scope
+from expecto_tasks.dsl.compiler.terms import TRUE, Term, connect, fresh, native, negate, use
+from expecto_tasks.dsl.errors import printable
+from expecto_tasks.dsl.evaluation import Evaluator
+from expecto_tasks.dsl.nodes import Definition, Expr, Variable
+from expecto_tasks.dsl.preconditions import lets_for
+from expecto_tasks.dsl.printer import show
+from expecto_tasks.dsl.runtime.domains import Stranger
+from expecto_tasks.dsl.runtime.meter import Meter, start_meter
+from expecto_tasks.dsl.runtime.undefined import LimitReached, Undefined
+from expecto_tasks.dsl.showing import show_value
+from expecto_tasks.dsl.types import BOOL, CHAR, INT, STRING, FunctionType, ListType
+
+_MOST_VALUES = 8
+_LOOK_WORK = 2_000
+_FOUND = object()
+
+
+class Missing(NamedTuple):
+    """In place of a value: ``undefined``, ``informal``, ``solver`` or ``limit``."""
+
+    reason: str
+
+
+@dataclass
+class Frame:
+    """One call of a definition. ``bound`` are the variables that witnesses gave a value."""
+
+    definition: Definition
+    values: dict[Variable, Any]
+    bound: list[Variable] = field(default_factory=list)
+
+
+def clause_text(node: Expr, width: int = 200) -> str:
+    text = printable(show(node))
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+class Inspector:
+    """Each look may do ``each`` work, and all together ``total``."""
+
+    def __init__(self, evaluator: Evaluator, each: int, total: int) -> None:
+        self._evaluator = evaluator
+        self._meter = start_meter(each)
+        self._each = each
+        self.left = total
+        self._seen: dict[tuple[Expr, int, int], tuple[Frame, Any]] = {}
+
+    def value(self, node: Expr, frame: Frame) -> Any:
+        key = node, id(frame), len(frame.values)
+        if key not in self._seen:
+            self._seen[key] = frame, self._run(node, frame, "value", lambda lowering, scope: lowering.term(node, scope))
+        return self._seen[key][1]
+
+    def _run(self, node: Expr, frame: Frame, purpose: str, lower: Any) -> Any:
+        meter = self._meter
+        meter.fuel, meter.scale = (allowed := min(self._each, self.left)), 1
+        try:
+            return self._evaluator.run(meter, node, frame.values, lets_for(frame.definition, node), purpose, lower)
+        except Undefined as error:
+            return Missing(error.reason)
+        except LimitReached:
+            return Missing("limit")
+        finally:
+            self.left -= allowed - meter.left() + _LOOK_WORK
+
+    def instance(self, node: nodes.Quantifier, frame: Frame, defined: bool) -> list[Any] | None:
+        """Values of the variables that decide the quantifier, or else that make its body undefined."""
+
+        def lower(lowering: Lowering, scope: Scope) -> Term:
+            variables = [fresh(variable.type) for variable in node.variables]
+            body = lowering.condition(
+                node.body, {**scope, **dict(zip(node.variables, map(use, variables), strict=True))}
+            )
+            sought = connect("and", [negate(body) if node.universal else body, _noting(variables)])
+            return Term("exists", BOOL, [sought], binds=variables)
+
+        found = self._noted(node, frame, "instance", lower, defined)
+        if found is None:
+            return None
+        values = [_example(value, each) for value, each in zip(found, node.variables, strict=True)]
+        return None if any(isinstance(value, Stranger) for value in values) else values
+
+    def element(self, node: nodes.Call, frame: Frame, sought: bool | None) -> list[Any] | None:
+        """The element on which the function of ``all``, ``map`` or their like is ``sought``, or else undefined."""
+        function, source = node.arguments
+        assert isinstance(source.type, ListType)
+        x = fresh(source.type.element)
+
+        def lower(lowering: Lowering, scope: Scope) -> Term:
+            image = lowering.call(function, [use(x)], scope)
+            if sought is None:
+                image = Term("otherwise", BOOL, (native("defined", "({0}, False)[1]", BOOL, image), TRUE))
+            test = connect("and", [negate(image) if sought is False else image, _noting([x])])
+            return ops.search(x, lowering.term(source, scope), test)
+
+        return self._noted(node, frame, f"element {sought}", lower, True)
+
+    def _noted(self, node: Expr, frame: Frame, purpose: str, lower: Any, last: bool) -> list[Any] | None:
+        self._meter.memo[_FOUND] = found = [None, None]
+        result = self._run(node, frame, purpose, lower)
+        return None if last and result is not True else found[last]
+
+    def witness(self, node: Expr, frame: Frame) -> str:
+        """Such as ``i = 3: xs[3] = 7, xs[4] = 2``."""
+        bound = [f"{each.name} = {show_value(frame.values[each], each.type, 60)}" for each in frame.bound]
+        values: dict[str, str] = {}
+        for part in _telling_parts(node, frame)[:_MOST_VALUES]:
+            if not isinstance(value := self.value(part, frame), Missing):
+                values.setdefault(self._label(part, frame), show_value(value, part.type))
+        shown = [f"{label} = {value}" for label, value in values.items() if label != value]
+        return ": ".join(filter(None, [", ".join(bound), ", ".join(shown + self._difference(node, frame))]))
+
+    def _label(self, node: Expr, frame: Frame) -> str:
+        if not isinstance(node, nodes.Index) or not isinstance(node.base, nodes.Name | nodes.Index | nodes.Field):
+            return clause_text(node, 60)
+        index = self.value(node.index, frame)
+        position = clause_text(node.index, 30) if isinstance(index, Missing) else show_value(index, node.index.type, 30)
+        return f"{self._label(node.base, frame)}[{position}]"
+
+    def _difference(self, node: Expr, frame: Frame) -> list[str]:
+        """Where two lists that are too long to show first differ."""
+        if not isinstance(node, nodes.Compare) or node.operators != ["=="]:
+            return []
+        type_ = node.operands[0].type
+        left, right = (self.value(operand, frame) for operand in node.operands)
+        if not isinstance(type_, ListType) or isinstance(left, Missing) or isinstance(right, Missing):
+            return []
+        at = next((at for at, (a, b) in enumerate(zip(left, right, strict=False)) if a != b), None)
+        if at is None or max(len(left), len(right)) < (40 if type_ == STRING else 8):
+            return []
+        sides = " against ".join(show_value(side[at], type_.element, 40) for side in (left, right))
+        return [f"first differing at position {at} ({sides})"]
+
+
+def _note(meter: Meter, *values: Any) -> bool:
+    found = meter.memo[_FOUND]
+    found[:] = found[0] or list(values), list(values)
+    return True
+
+
+def _noting(variables: list[Variable]) -> Term:
+    return native("note", _note, BOOL, *map(use, variables))
+
+
+def _example(value: Any, variable: Variable) -> Any:
+    """One of the values that a stranger stands for."""
+    if not isinstance(value, Stranger) or variable.type not in (INT, CHAR, STRING):
+        return value
+    examples = count() if variable.type == INT else map(chr, count(ord("a")))
+    return next(example for example in examples if example not in value.compared)
+
+
+def _telling_parts(clause: Expr, frame: Frame) -> list[Expr]:
+    """The parts of a clause whose values a reader wants: its operands, and the names, elements and calls in them."""
+    parts = []
+    pending: list[tuple[Expr, set[Variable], bool]] = [(clause, set(), False)]
+    while pending:
+        node, unbound, is_operand = pending.pop()
+        is_known = not any(getattr(inside, "target", None) in unbound for inside in nodes.walk(node))
+        is_named = isinstance(node, nodes.Name) and isinstance(node.target, Variable) and node.target not in frame.bound
+        is_read = isinstance(node, nodes.Index | nodes.Field | nodes.Call | nodes.Slice)
+        is_computed = is_operand and isinstance(node, nodes.Binary | nodes.If | nodes.Comprehension)
+        is_telling = is_named or ((is_read or is_computed) and node is not clause)
+        if is_known and is_telling and not isinstance(node.type, FunctionType):
+            parts.append(node)
+            if isinstance(node, nodes.Index | nodes.Field):
+                continue
+        inner = unbound | _declared(node)
+        operands = isinstance(node, nodes.Compare) or node is clause
+        pending.extend((child, inner, operands) for child in reversed(node.children()))
+    return parts
+
+
+def _declared(node: Expr) -> set[Variable]:
+    match node:
+        case nodes.Quantifier(_, variables) | nodes.Lambda(variables):
+            return set(variables)
+        case nodes.Comprehension(_, clauses):
+            return {clause.variable for clause in clauses if isinstance(clause, nodes.Generator)}
+    return set()
