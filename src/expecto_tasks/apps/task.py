@@ -1,15 +1,13 @@
 """The task ``apps``: the 127 problems of APPS (Hendrycks et al., NeurIPS 2021) that the Expecto paper uses."""
 
-import hashlib
 from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 
 from expecto_tasks.apps.problems import VERSION, load_apps, record_to_problem
-from expecto_tasks.core import codec
-from expecto_tasks.core.problem import Origin
 from expecto_tasks.core.samples import short_errors, to_sample
+from expecto_tasks.custom.dataset import origin_of_record
 from expecto_tasks.scorers.task import specification_task
 
 
@@ -37,5 +35,4 @@ def apps(
 
 def record_to_sample(record: dict[str, Any]) -> Sample:
     """A row of APPS as a sample, for Inspect's own dataset readers. Its pairs go into the cache."""
-    sha256 = hashlib.sha256(codec.dumps(record).encode()).hexdigest()
-    return to_sample(record_to_problem(record, Origin("apps", {}, "a single row of APPS", sha256)))
+    return to_sample(record_to_problem(record, origin_of_record("apps", record)))

@@ -26,7 +26,7 @@ def wanted_records(path: Path) -> Iterator[tuple[int, Record]]:
     for record in read_records(path):
         given = record.value.get("problem_id", record.value.get("id")) if isinstance(record.value, dict) else None
         if not str(given).isdecimal():
-            raise DataError(f"{record.where}: this is not a row of APPS, which has a number as `problem_id` or `id`")
+            raise DataError(f"{record.where}: this is not a row of APPS, whose `problem_id` or `id` is an integer")
         if (number := int(str(given))) in waiting:
             waiting.remove(number)
             yield number, record

@@ -1,11 +1,13 @@
 """Datasets in the artifact's format: a user's own, and those of the paper's authors."""
 
 import dataclasses
+import hashlib
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from expecto_tasks.core import codec
 from expecto_tasks.core.benchmarks import register_benchmark
 from expecto_tasks.core.download import AUTHORS_ARCHIVE, fetch_authors_file
 from expecto_tasks.core.locations import data_dir
@@ -17,7 +19,7 @@ from expecto_tasks.custom.sources import Source, open_source
 from expecto_tasks.dsl.errors import printable
 from expecto_tasks.errors import ExpectoError
 
-__all__ = ["Conventions", "DatasetError", "load_custom", "load_dataset_file", "load_source"]
+__all__ = ["Conventions", "DatasetError", "load_custom", "load_dataset_file", "load_source", "origin_of_record"]
 
 VERSION = 1
 """Raise it when the same file would give other problems."""
@@ -66,6 +68,11 @@ def load_source(
     if unreadable := problems[0].tags.get(_UNREADABLE):
         logger.warning("These records of %s are left out:\n%s", file.name, "\n".join(unreadable))
     return problems
+
+
+def origin_of_record(benchmark: str, record: Any) -> Origin:
+    """For a record that comes alone, as to a task's ``record_to_sample``."""
+    return Origin(benchmark, {}, "a single record", hashlib.sha256(codec.dumps(record).encode()).hexdigest())
 
 
 def _dataset_name(option: Any) -> str | os.PathLike[str]:

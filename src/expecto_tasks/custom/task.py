@@ -1,15 +1,12 @@
 """The task ``custom``: a benchmark of the user's own, in the format of the Expecto artifact."""
 
-import hashlib
 from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 
-from expecto_tasks.core import codec
-from expecto_tasks.core.problem import Origin
 from expecto_tasks.core.samples import short_errors, to_sample
-from expecto_tasks.custom.dataset import VERSION, load_custom
+from expecto_tasks.custom.dataset import VERSION, load_custom, origin_of_record
 from expecto_tasks.custom.problems import Conventions, record_to_problem
 from expecto_tasks.scorers.task import specification_task
 
@@ -38,5 +35,4 @@ def custom(
 
 def record_to_sample(record: dict[str, Any]) -> Sample:
     """One record as a sample, for Inspect's own dataset readers. Its pairs go into the cache."""
-    sha256 = hashlib.sha256(codec.dumps(record).encode()).hexdigest()
-    return to_sample(record_to_problem(record, Origin("custom", {}, "a single record", sha256), Conventions()))
+    return to_sample(record_to_problem(record, origin_of_record("custom", record), Conventions()))
