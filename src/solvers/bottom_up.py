@@ -40,7 +40,7 @@ class _Expression:
 
 
 def search(examples: Sequence[Pair], work: int) -> Found:
-    """``work`` bounds how many times an operation is applied to one example's values."""
+    """``work`` bounds how many times an operation is applied to one example's values, to within a few dozen."""
     searcher = _Search(examples, work)
     answer = searcher.run()
     return Found(str(searcher.program(answer)) if answer else None, work - max(searcher.work, 0))

@@ -10,23 +10,22 @@ from expecto_tasks.core.confine import ConfinementError, Limits, run_confined
 def python(tmp_path):
     (tmp_path / "scratch").mkdir()
 
-    def run(code, readable=(), stdin=b"", env=None, **limits):
+    def run(code, readable=(), env=None, **limits):
         call = run_confined(
             [sys.executable, "-S", "-B", "-c", code],
             readable=[sys.prefix, sys.base_prefix, *readable],
             scratch=tmp_path / "scratch",
             limits=Limits(**limits),
             env=env,
-            stdin=stdin,
         )
         return asyncio.run(call)
 
     return run
 
 
-def test_input_output_status_and_scratch(python, tmp_path):
-    code = "import os, sys; os.mkdir('d'); open('d/f', 'w').write(input()); print(os.environ['A']); sys.exit('bye')"
-    assert python(code, stdin=b"hello\n", env={"A": "b"}) == (1, "b\n", "bye\n", None)
+def test_output_status_and_scratch(python, tmp_path):
+    code = "import os, sys; os.mkdir('d'); open('d/f', 'w').write('hello'); print(os.environ['A']); sys.exit('bye')"
+    assert python(code, env={"A": "b"}) == (1, "b\n", "bye\n", None)
     assert (tmp_path / "scratch/d/f").read_text() == "hello"
 
 

@@ -8,6 +8,7 @@ from inspect_ai import eval, score
 from inspect_ai.solver import generate
 from inspect_ai.util import registry_create
 
+import expecto_tasks._registry  # noqa: F401
 from expecto_tasks.cli.main import main
 from expecto_tasks.core.deepcoder import Program
 from expecto_tasks.deepsynth.problems import load_deepsynth
@@ -21,7 +22,7 @@ LISTS = [[5, -3, 8], [11, 4], [-9, 2, 6, 7], [1], [30, -20, 13]]
 PROGRAMS = {1: "LIST|MAP,*2,0", 2: "LIST|MAP,*2,0|REVERSE,1"}
 RIGHT = "def transform(xs):\n    return [2 * x for x in xs]"
 WRONG = "def transform(xs):\n    return xs"
-SPECIFICATION = "len(result) == len(xs) ∧ (∀ i: int :: 0 <= i ∧ i < len(xs) ==> result[i] == 2 * xs[i])"
+SPECIFICATION = "len(result) == len(xs) ∧ (∀(i) :: 0 <= i < len(xs) ==> result[i] == 2 * xs[i])"
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """DeepSynth's tasks as problems. A task's program is used here to make its hidden tests, and goes no further."""
 
 import hashlib
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -73,6 +74,7 @@ def _upstream(split: str, level: int) -> list[Problem]:
     origin = Origin("deepsynth", {"split": split, "difficulty": level}, upstream.ARCHIVE, file_sha256(path))
 
     def build() -> Iterator[Problem]:
+        _announce(level)
         for number, program, examples in upstream.read_tasks(path):
             yield _problem(f"T{level}-{split}-{number}", program, examples, origin, level)
 
@@ -87,6 +89,7 @@ def _generated(split: str, level: int, count: int, seed: int) -> list[Problem]:
     options = {"split": split, "difficulty": level, "source": "generated", "count": count, "seed": seed}
 
     def build() -> Iterator[Problem]:
+        _announce(level)
         tasks = list(islice(generate(level, split, seed), count))
         sha256 = hashlib.sha256(repr([(str(program), examples) for program, examples in tasks]).encode()).hexdigest()
         origin = Origin("deepsynth", options, "generated", sha256)
@@ -94,6 +97,10 @@ def _generated(split: str, level: int, count: int, seed: int) -> list[Problem]:
             yield _problem(f"T{level}-{split}-generated-{number}", program, examples, origin, level)
 
     return cached_problems(["deepsynth", VERSION, options], build)
+
+
+def _announce(level: int) -> None:
+    print(f"Preparing DeepSynth's tasks of difficulty {level}, which is done once.", file=sys.stderr)
 
 
 def _problem(id_: str, program: Program, examples: Sequence[Pair], origin: Origin, level: int) -> Problem:

@@ -4,10 +4,11 @@ The language is from Balog et al., "DeepCoder: Learning to Write Programs", ICLR
 """
 
 from inspect_ai import Task, task
-from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.dataset import Sample
 
 from expecto_tasks.core.problem import Problem
 from expecto_tasks.core.samples import short_errors, to_sample
+from expecto_tasks.core.selection import ProblemDataset
 from expecto_tasks.deepsynth.problems import VERSION, Difficulty, load_deepsynth
 from expecto_tasks.scorers.induction import induction
 from expecto_tasks.solvers.induce import induce
@@ -38,7 +39,7 @@ def deepsynth(
     with short_errors():
         problems = load_deepsynth(split, difficulty, source, count, seed)
     return Task(
-        dataset=MemoryDataset(list(map(record_to_sample, problems)), "deepsynth", problems[0].origin.source),
+        dataset=ProblemDataset(list(map(record_to_sample, problems)), "deepsynth", problems[0].origin.source),
         solver=induce(),
         scorer=scorer,
         fail_on_error=False,

@@ -80,7 +80,10 @@ def _example(program: Program, example: Any, number: int) -> Pair:
                 shown = f"{show_python(stored)}, but its program gives {show_python(output)}"
                 raise ValueError(f"example {number} has the output {shown}")
             return Pair(tuple(inputs), (output,))
-    raise ValueError(f"example {number} needs an 'output', and 'inputs' of type {', '.join(program.inputs)}")
+    raise ValueError(
+        f"example {number} needs an 'output', and 'inputs' of type {', '.join(program.inputs)} that hold only "
+        f"integers, but is {show_python(example, 200)}"
+    )
 
 
 def _kind(value: Any) -> Kind | None:

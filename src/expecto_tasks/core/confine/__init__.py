@@ -18,7 +18,7 @@ from expecto_tasks.core.confine.availability import (
 )
 from expecto_tasks.core.confine.functions import CallOutcome, call_function, call_function_blocking
 from expecto_tasks.core.confine.limits import Limits
-from expecto_tasks.core.confine.programs import ProcessOutcome, run_confined, run_confined_blocking
+from expecto_tasks.core.confine.programs import ProcessOutcome, run_confined
 
 __all__ = [
     "AssertionReport",
@@ -36,5 +36,4 @@ __all__ = [
     "probe_confinement",
     "require_confinement",
     "run_confined",
-    "run_confined_blocking",
 ]

@@ -36,10 +36,10 @@ class Confinement:
         if self.sufficient:
             return ""
         if os.name != "posix":
-            return "Run it under WSL 2, or give Inspect a sandbox (--sandbox docker)."
+            return "Run it under WSL 2."
         return (
-            "Use Linux 5.13 or later with Landlock enabled and libseccomp2 installed, or give Inspect a sandbox "
-            f"(--sandbox docker), or set {OPT_IN}=1 to run the code with your own rights."
+            "Use Linux 5.13 or later with Landlock enabled and libseccomp2 installed, "
+            f"or set {OPT_IN}=1 to run the code with your own rights."
         )
 
     def __str__(self) -> str:
@@ -68,6 +68,7 @@ def require_confinement(*, host: bool = False) -> Confinement:
         return found
     raise ConfinementError(
         f"This would run code from a model or a dataset, which this machine cannot confine ({found}). {found.remedy}"
+        + ("" if host else " In an eval, you can instead give Inspect a sandbox (--sandbox docker).")
     )
 
 

@@ -70,13 +70,13 @@ def hidden_folders() -> list[str]:
     return [str(folder) for folder in folders if folder]
 
 
-def run_child(launch: Launch, directory: str, inspect: Callable[[int], str | None], stdin: bytes = b"") -> Ended:
+def run_child(launch: Launch, directory: str, inspect: Callable[[int], str | None]) -> Ended:
     """Run to the end, or until ``inspect``, which is given the process id now and then, finds a reason to kill."""
     message = launch.message()
     inherited = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
     # Files cannot fill up and block as pipes do, and the cap on a file's size bounds them.
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        given.writelines((message, stdin))
+        given.write(message)
         given.seek(0)
         process = subprocess.Popen(
             command(sys.executable, message),

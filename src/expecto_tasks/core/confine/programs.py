@@ -49,26 +49,13 @@ async def run_confined(
     scratch: AnyPath,
     limits: Limits = _DEFAULT_LIMITS,
     env: Mapping[str, str] | None = None,
-    stdin: bytes = b"",
 ) -> ProcessOutcome:
     """Run ``argv`` in ``scratch``, the only place it may write. It reads ``readable`` and the system's libraries.
 
     It may start threads, but no process. It runs on this machine even in a sample with a sandbox: its files are here.
     """
     note_in_transcript(require_confinement(host=True))
-    return await confined_threads.run(_Program(argv, readable, scratch, limits, env or {}, stdin).run)
-
-
-def run_confined_blocking(
-    argv: Sequence[AnyPath],
-    *,
-    readable: Sequence[AnyPath] = (),
-    scratch: AnyPath,
-    limits: Limits = _DEFAULT_LIMITS,
-    env: Mapping[str, str] | None = None,
-    stdin: bytes = b"",
-) -> ProcessOutcome:
-    return _Program(argv, readable, scratch, limits, env or {}, stdin).run(threading.Event())
+    return await confined_threads.run(_Program(argv, readable, scratch, limits, env or {}).run)
 
 
 @dataclass(frozen=True)
@@ -78,14 +65,11 @@ class _Program:
     scratch: AnyPath
     limits: Limits
     env: Mapping[str, str]
-    stdin: bytes
 
     def run(self, abandoned: threading.Event) -> ProcessOutcome:
         scratch = str(Path(self.scratch).resolve())
         meter = _Meter(self.limits, scratch, folder_size(scratch, 1 << 60) + self.limits.output)
-        ended = run_child(
-            self._launch(scratch), scratch, lambda pid: "time" if abandoned.is_set() else meter.read(pid), self.stdin
-        )
+        ended = run_child(self._launch(scratch), scratch, lambda pid: "time" if abandoned.is_set() else meter.read(pid))
         if ended.returncode and ended.stderr.startswith(_CANNOT_START):
             raise ConfinementError(f"Cannot run {self.argv[0]}: {last_line(ended.stderr.removeprefix(_CANNOT_START))}")
         stdout, stderr = (data[: self.limits.output].decode(errors="replace") for data in (ended.stdout, ended.stderr))

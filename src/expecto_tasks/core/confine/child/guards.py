@@ -20,7 +20,7 @@ _MACHINE_FACTS = (
     *("/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm"),
 )
 
-_OPEN_FILES = 1024
+_OPEN_FILES, _OPEN_FILES_OF_A_PROGRAM = 64, 1024
 _PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
 _SIGKILL = 9
 _CAPABILITY_VERSION = 0x20080522
@@ -44,7 +44,7 @@ def apply_guards(grants: list[tuple[str, int]], file_size: int, *, program: bool
     """Apply those that this machine has, and return why each of the others is missing."""
     cap(resource.RLIMIT_CORE, 0)
     cap(resource.RLIMIT_FSIZE, file_size)
-    cap(resource.RLIMIT_NOFILE, _OPEN_FILES)
+    cap(resource.RLIMIT_NOFILE, _OPEN_FILES_OF_A_PROGRAM if program else _OPEN_FILES)
     if sys.platform != "linux":
         return dict.fromkeys(("Landlock", "seccomp"), "it needs Linux")
     _drop_privileges()

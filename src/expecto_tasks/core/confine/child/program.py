@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def become(request: dict[str, Any]) -> None:
-    os.lseek(0, int(sys.argv[1]), os.SEEK_SET)  # What follows the request is the program's input.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     cap(resource.RLIMIT_CPU, int(request["seconds"]) + 2)
     if sys.platform == "linux":
         cap(resource.RLIMIT_DATA, request["writable_memory"])
