@@ -70,6 +70,8 @@ def check_example(text: str, signature: Signature, pair: Pair, expected: str) ->
     checker = _checker(text, signature.types)
     arguments = spec_arguments(pair, signature)
     verdict = checker.check(*arguments)
+    if expected == "accept" and verdict.outcome == "unknown" and checker.informal and checker.refutes(*arguments):
+        return Finding("reject", None, "It is false there, whatever its informal definitions turn out to mean.")
     surprising = verdict.outcome != expected and verdict.reason in (None, "undefined")
     return Finding(verdict.outcome, verdict.reason, str(checker.explain(*arguments)) if surprising else "")
 
@@ -82,12 +84,8 @@ def rejections(text: str, signature: Signature, pairs: Sequence[Pair]) -> list[F
 
 def inconsistency(text: str, signature: Signature) -> str:
     """Why the specification says nothing useful, or no text if it may."""
-    consistency = _checker(text, signature.types).consistency()
-    if consistency.satisfiable is False:
-        return "The specification is contradictory: it is true for no input and output, so it rejects right ones too."
-    if consistency.falsifiable is False:
-        return "The specification is trivial: it is false for no input and output, so it rejects no wrong output."
-    return ""
+    fault = _checker(text, signature.types).consistency().fault
+    return f"{fault}." if fault else ""
 
 
 @lru_cache(maxsize=16)

@@ -24,9 +24,9 @@ input, or change anything. Python has no `implies`: write `not a or b`."""
 
 _JAVA = """\
 It is one Java `assert` statement, which is placed wherever the method returns normally. It may use {names}, and the \
-members of the method's class, but none of the method's local variables. Keep to Java 8. A void method or a constructor has no \
-`returnValue`. Write a class that the file may not import by its full name. It must not call the method itself, throw, \
-or change anything. The source may have a bug: assert what the documentation says it should do."""
+members of the method's class, but none of the method's local variables. A void method or a constructor has no \
+`returnValue`. Keep to Java 8, and give the full name of any class that the file may not import. It must not call the \
+method itself, throw, or change anything. The source may have a bug: assert what the documentation says it should do."""
 
 
 def assertion_prompt(problem: Problem, simple: bool) -> str:

@@ -20,7 +20,7 @@ class ReplayError(ExpectoError):
 class _Entry(BaseModel):
     """Where ``visit``, ``candidate`` or ``epoch`` is left out, the entry answers for any."""
 
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     problem: str
     refine: str | None = None

@@ -1,0 +1,189 @@
+"""The solvers on the real benchmarks, and through the real command line."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from inspect_ai.log import read_eval_log
+
+from expecto_tasks.apps.task import apps
+from expecto_tasks.core.examples import show_bindings
+from expecto_tasks.core.samples import problem_of
+from expecto_tasks.core.solver_record import record_of
+from expecto_tasks.core.store import load_pairs
+from expecto_tasks.custom.task import custom
+from expecto_tasks.deepsynth.task import deepsynth
+from expecto_tasks.humaneval_plus.task import humaneval_plus
+from expecto_tasks.solvers.nl2 import nl2_base, nl2_simple
+from expecto_tasks.solvers.strategies import mono, topdown, ts, ts_plus, without_tc
+from support import openai_server as faults
+from support.openai_server import MODEL, OpenAIServer, Reply, fenced
+from support.solver_runs import HIDDEN, SPAN, class_of, dataset_file, entry, evaluate
+
+SOLVERS = [ts, topdown, without_tc, mono, ts_plus, nl2_base, nl2_simple]
+
+DEPOT = """
+predicate spec(n: int, m: int, grid: list[string], out_status: string, out_x: int, out_y: int) {
+    if out_status == "YES"
+    then inside(n, m, out_x, out_y) ∧ wipes(grid, out_x, out_y)
+    else out_status == "NO" ∧ ¬∃(x: int, y: int) :: 1 <= x <= n ∧ 1 <= y <= m ∧ wipes(grid, x, y)
+}
+predicate inside(n: int, m: int, x: int, y: int): "the position is in the depot"
+predicate wipes(grid: list[string], x: int, y: int): "a bomb at the position wipes out every wall"
+"""
+WIPES = "∀(i, j) :: 0 <= i < len(grid) ∧ 0 <= j < len(grid[i]) ∧ grid[i][j] == '*' ==> i + 1 == x ∨ j + 1 == y"
+RUNNING_MAX = """
+predicate spec(numbers: list[int], result: list[int]) { starts(numbers, result) ∧ goes_on(numbers, result) }
+predicate starts(xs: list[int], ys: list[int]): "the lists are as long as each other, and begin alike"
+predicate goes_on(xs: list[int], ys: list[int]): "each later ys[i] is the greater of ys[i - 1] and xs[i]"
+"""
+# For each benchmark: a sample, its entry, a wrong body for the first informal definition, and the right bodies.
+ROUTES = {
+    "apps": ("75", DEPOT, "0 <= x < n ∧ 0 <= y < 2", {"inside": "1 <= x <= n ∧ 1 <= y <= m", "wipes": WIPES}),
+    "humaneval_plus": (
+        "9",
+        RUNNING_MAX,
+        "len(ys) == len(xs) - 1",
+        {
+            "starts": "len(ys) == len(xs) ∧ (len(xs) > 0 ==> ys[0] == xs[0])",
+            "goes_on": "∀(i) :: 1 <= i < len(xs) ==> ys[i] == max([ys[i - 1], xs[i]])",
+        },
+    ),
+}
+
+
+def inspect_cli(folder, env, *arguments):
+    command = [sys.executable, "-m", "inspect_ai._cli.main", *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, env=os.environ | env, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return read_eval_log(max((folder / "logs").glob("*.eval"), key=os.path.getmtime))
+
+
+@pytest.mark.parametrize("benchmark", ROUTES)
+def test_refuted_repaired_retried_and_rescored_through_the_command_line(data_dir, tmp_path, benchmark):
+    sample_id, first_step, wrong, bodies = ROUTES[benchmark]
+    first, second = bodies
+    outage = True
+
+    def respond(request):
+        if request.definition == "spec":
+            return fenced(first_step) if not outage else faults.BAD_KEY
+        return request.define(
+            wrong if (request.definition, request.repair) == (first, 0) else bodies[request.definition]
+        )
+
+    with OpenAIServer(respond) as server:
+        task = f"expecto_tasks/{benchmark}"
+        failed = inspect_cli(
+            tmp_path, server.env, "eval", task, "--solver", "ts", "--sample-id", sample_id, "--model", MODEL
+        )
+        assert "Incorrect API key" in failed.samples[0].error.message
+        outage = False
+        log = inspect_cli(tmp_path, server.env, "eval-retry", failed.location)
+
+    (sample,) = log.samples
+    repaired = next(candidate for candidate in record_of(sample.store).tree if candidate.definition == first)
+    assert ([attempt.outcome for attempt in repaired.attempts], repaired.informal) == (["refuted", "passed"], [second])
+    assert class_of(sample) == "S&C"
+    correct = sample.scores["specification"].metadata["counts"]["correct"]
+    assert correct["accepted"] == len(load_pairs(problem_of(sample).pairs_sha256).correct)
+    assert benchmark != "apps" or correct["accepted"] == 114
+
+    rescoring = "score", log.location, "--model", "none", "--action", "overwrite", "--overwrite"
+    assert inspect_cli(tmp_path, {}, *rescoring).samples[0].scores["specification"].metadata == (
+        sample.scores["specification"].metadata
+    )
+
+
+def weak_reply(request):
+    """Valid for any problem, refuted at first, and weak enough to be strengthened."""
+    if request.definition is None:
+        return fenced("assert True")
+    return request.define("true" if request.repair else "false")
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_prompts_do_not_depend_on_hidden_pairs(tmp_path, solver):
+    other = {**SPAN, "input_output": [*SPAN["input_output"][:3], {"input": [[11, 12]], "output": [11, 12]}]}
+    sent = []
+    for record in SPAN, other:
+        with OpenAIServer(lambda request: weak_reply(request).replace("true", "result[0] == min(xs)")) as server:
+            evaluate(tmp_path, solver(), server.model(), custom(dataset_file(tmp_path, record)), score=False)
+        sent.append(sorted(request.text for request in server.requests))
+    assert sent[0] == sent[1]
+    assert "[3, 1, 2]" in sent[0][0]
+    assert str(HIDDEN) not in "".join(sent[0])
+    assert solver is not ts_plus or "lets through" in "".join(sent[0])
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize(("task", "ids"), [(apps, ["75", "15", "23"]), (humaneval_plus, ["9", "6", "22"])])
+def test_every_solver_survives_faults_and_shows_no_hidden_pair(data_dir, tmp_path, solver, task, ids):
+    task = task(max_pairs=5)
+    troubled, lost, _ = (next(sample.input for sample in task.dataset if sample.id == id_).strip() for id_ in ids)
+    injected = [Reply("```\npredicate spec(", "length"), faults.EMPTY, faults.SERVER_ERROR, faults.RATE_LIMIT]
+    lethal = [faults.OVERLONG, faults.REFUSAL, faults.DROPPED]
+
+    def respond(request):
+        if lost in request.text:
+            return lethal[len(server.requests) % len(lethal)]
+        if troubled in request.text and injected:
+            return injected.pop()
+        return weak_reply(request)
+
+    with OpenAIServer(respond) as server:
+        log = evaluate(tmp_path, solver(), server.model(), task, sample_id=ids)
+    samples = {sample.id: sample for sample in log.samples}
+    assert log.status == "success"
+    assert (samples[ids[1]].scores or None, bool(samples[ids[1]].error)) == (None, True)
+    assert class_of(samples[ids[2]]) == ("W" if solver is without_tc else "C")
+    assert record_of(samples[ids[0]].store).faults > 0
+    if solver not in (nl2_base, nl2_simple):
+        assert class_of(samples[ids[0]]) == class_of(samples[ids[2]])
+
+    sent = "\n".join(request.text for request in server.requests)
+    for problem in map(problem_of, samples.values()):
+        shown = {show_bindings(pair.inputs, problem.signature.inputs) for pair in problem.examples}
+        hidden = {
+            show_bindings(pair.inputs, problem.signature.inputs) for pair in load_pairs(problem.pairs_sha256).correct
+        }
+        assert not [inputs for inputs in hidden - shown if f"{inputs}, " in sent or f"{inputs}\n" in sent]
+
+
+def test_a_retry_calls_the_model_for_unfinished_samples_only(tmp_path):
+    records = [{**SPAN, "problem_id": f"p{number}", "prompt": f"<{number}>"} for number in range(5)]
+    down = ["<3>", "<4>"]
+
+    def respond(request):
+        return faults.BAD_KEY if any(mark in request.text for mark in down) else fenced(entry("result[0] == min(xs)"))
+
+    with OpenAIServer(respond) as server:
+        run = "eval", "expecto_tasks/custom", "-T", f"dataset={dataset_file(tmp_path, *records)}", "--model", MODEL
+        broken = inspect_cli(tmp_path, server.env, *run, "--solver", "ts", "-S", "n=2")
+        down.clear()
+        server.requests.clear()
+        retried = inspect_cli(tmp_path, server.env, "eval-retry", broken.location)
+        assert Counter(request.last.split("<")[1][0] for request in server.requests) == {"3": 2, "4": 2}
+        unbroken = evaluate(tmp_path, ts(n=2), server.model(), custom(dataset_file(tmp_path, *records)))
+    assert retried.results.scores[0].metrics == unbroken.results.scores[0].metrics
+
+
+def test_an_agents_tool_calls_replay_from_its_log(tmp_path):
+    def respond(request):
+        code = "def transform(*inputs):\n    return inputs[-1]"
+        return Reply(tool_calls=(("submit" if request.repair else "test", {"code": code}),))
+
+    def task():
+        return deepsynth(source="generated", difficulty=1, count=2)
+
+    def outline(log):
+        return [[(message.role, message.text) for message in sample.messages] for sample in log.samples]
+
+    with OpenAIServer(respond) as server:
+        log = evaluate(tmp_path, None, server.model(), task())
+    replayed = evaluate(tmp_path, None, f"replay/{log.location}", task())
+    assert [event.function for event in replayed.samples[0].events if event.event == "tool"] == ["test", "submit"]
+    assert outline(replayed) == outline(log)
+    assert list(map(class_of, replayed.samples)) == list(map(class_of, log.samples))
