@@ -1,6 +1,6 @@
 """The task ``apps``: the 127 problems of APPS (Hendrycks et al., NeurIPS 2021) that the Expecto paper uses."""
 
-from typing import Any
+from typing import Any, Literal
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
@@ -13,7 +13,7 @@ from expecto_tasks.scorers.task import specification_task
 
 @task
 def apps(
-    source: str = "upstream",
+    source: Literal["upstream", "authors"] = "upstream",
     dataset: str | None = None,
     threshold: float = 50,
     max_pairs: int | None = None,
