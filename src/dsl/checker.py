@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from expecto_tasks.dsl.compiler.emitter import Variant
 from expecto_tasks.dsl.compiler.module import Module
-from expecto_tasks.dsl.decoding import decode_arguments
+from expecto_tasks.dsl.decoding import decode_arguments, may_be_undefined
+from expecto_tasks.dsl.entry import ACCEPTED, INTERRUPTIONS, REJECTED, specialised_check
 from expecto_tasks.dsl.evaluation import Evaluator
 from expecto_tasks.dsl.nodes import ENTRY, DefinitionKind, Expr, Program
 from expecto_tasks.dsl.parser import parse_program
@@ -18,13 +19,13 @@ from expecto_tasks.dsl.runtime.meter import Meter, start_meter
 from expecto_tasks.dsl.runtime.undefined import UNDEFINED, Cause, Deferred, LimitReached, Undefined, graver, reason_of
 from expecto_tasks.dsl.typecheck import check_program
 from expecto_tasks.dsl.types import FunctionType, Type
-from expecto_tasks.dsl.verdict import DEFAULT_LIMIT, Verdict
+from expecto_tasks.dsl.verdict import DEFAULT_LIMIT, Reason, Verdict
 
 if TYPE_CHECKING:
     from expecto_tasks.dsl.consistency import Consistency
     from expecto_tasks.dsl.explanation import Explanation
 
-_RERUN_WORK = 300
+_RERUN_WORK = 600
 
 
 class Parameter(NamedTuple):
@@ -61,43 +62,86 @@ class Checker:
         """Raises ``SpecError`` if the program is invalid, or if its entry lacks the ``entry_types``."""
         return cls(check_program(parse_program(text), entry_types))
 
-    def check(self, *values: Any, limit: int = DEFAULT_LIMIT) -> Verdict:
-        """Takes native Python values or their JSON forms, and raises ``ArgumentError`` if they do not fit."""
+    @cached_property
+    def check(self) -> Callable[..., Verdict]:
+        """``check(*values, limit=DEFAULT_LIMIT)``, on native Python values or their JSON forms.
+
+        Raises ``ArgumentError`` if they do not fit the parameters.
+        """
+        if self._direct is None:
+            return self._check_any
+        return specialised_check(self._routine, self._direct, self._check_any, self._resume_undecoded)
+
+    @cached_property
+    def _direct(self) -> Callable[..., Any] | None:
+        """The compiled entry, if it can take every argument as a plain value."""
+        if any(may_be_undefined(type_) for _, type_ in self.parameters):
+            return None
+        try:
+            return self._module.direct(Variant(self._routine, once=True))
+        except RecursionError:
+            return None
+
+    def _check_any(self, *values: Any, limit: int = DEFAULT_LIMIT) -> Verdict:
         return self.check_decoded(decode_arguments(self.parameters, values), limit)
 
     def check_decoded(self, arguments: Sequence[Any], limit: int = DEFAULT_LIMIT) -> Verdict:
         """Takes what ``decoding.decoder`` gave for each parameter, and leaves it unchanged."""
         meter = start_meter(limit)
         try:
-            result = self._some_choice(meter, arguments, limit)
-        except LimitReached:
-            return Verdict("unknown", "limit", limit)
-        work = limit - meter.left()
-        if result == "solver":
-            verdict = _solver().decide(self.program, arguments, self._callback(meter), meter.left())
-            return verdict._replace(work=min(limit, limit - meter.left() + verdict.work))  # type: ignore[no-any-return]
-        if isinstance(result, bool):
-            return Verdict("accept" if result else "reject", None, work)
-        return Verdict("unknown", result, work)
+            if self._direct(meter, *arguments) if self._direct else self._run(meter, arguments):
+                return ACCEPTED[limit - meter.fuel * meter.scale]
+        except INTERRUPTIONS as error:
+            return self._resume(meter, arguments, limit, error)
+        if meter.choices is None:
+            return REJECTED[limit - meter.fuel * meter.scale]
+        return self._resume(meter, arguments, limit, None)
 
-    def _some_choice(self, meter: Meter, arguments: Sequence[Any], limit: int) -> bool | Cause:
-        """True if some choice of results for the contracts makes the entry so, and false if all do."""
+    def _run(self, meter: Meter, arguments: Sequence[Any], deep: bool = False) -> bool:
         pairs = zip(self._routine.parameters, arguments, strict=True)
-        variant = Variant(
-            self._routine, frozenset(name for name, value in pairs if isinstance(value, Deferred)), once=True
-        )
-        doubt: Cause | None = None
-        while True:
-            try:
-                if self._module.run(variant, meter, arguments):
-                    return True
-            except UNDEFINED as error:
-                doubt = graver(doubt, reason_of(error))
-            if meter.choices is None or not meter.choices.advance(meter):
-                return doubt or False
-            if meter.left() < limit // 2:
+        lazy = frozenset(parameter for parameter, value in pairs if isinstance(value, Deferred))
+        run = self._module.run_deep if deep else self._module.run
+        return bool(run(Variant(self._routine, lazy, once=True), meter, arguments))
+
+    def _resume_undecoded(self, meter: Meter, values: Sequence[Any], limit: int, error: Exception | None) -> Verdict:
+        return self._resume(meter, decode_arguments(self.parameters, values), limit, error)
+
+    def _resume(self, meter: Meter, arguments: Sequence[Any], limit: int, error: Exception | None) -> Verdict:
+        """Go on from a first run that was interrupted, or that was false for one choice of results for contracts."""
+        if error is not None:
+            error.__traceback__ = None  # It holds the frames of the run, and all that they built.
+        try:
+            result = "limit" if isinstance(error, LimitReached) else self._other_runs(meter, arguments, limit, error)
+        except LimitReached:
+            result = "limit"
+        if result == "solver":
+            from expecto_tasks.dsl import smt
+
+            verdict = smt.decide(self.program, arguments, self._callback(meter), meter.left())
+            return verdict._replace(work=min(limit, limit - meter.left() + verdict.work))
+        if isinstance(result, bool):
+            return (ACCEPTED if result else REJECTED)[limit - meter.left()]
+        return Verdict("unknown", result, limit if result == "limit" else limit - meter.left())
+
+    def _other_runs(
+        self, meter: Meter, arguments: Sequence[Any], limit: int, error: Exception | None
+    ) -> bool | Cause | Reason:
+        """True if some choice of results makes the entry so, and false if every choice does."""
+        deep = again = isinstance(error, RecursionError)
+        doubt = None if deep or error is None else reason_of(error)
+        if deep:
+            meter.rewind(limit, 1, 0)
+        while again or (meter.choices is not None and meter.choices.advance(meter)):
+            if meter.left() < limit - limit // 4:
                 return "solver"
-            meter.spend(_RERUN_WORK)
+            meter.spend(0 if again else _RERUN_WORK)
+            again = False
+            try:
+                if self._run(meter, arguments, deep):
+                    return True
+            except UNDEFINED as raised:
+                doubt = graver(doubt, reason_of(raised))
+        return doubt or False
 
     def _callback(self, meter: Meter) -> Callable[..., Any]:
         meter.choices = REFUSE
@@ -119,11 +163,15 @@ class Checker:
         verdict = self.check_decoded(arguments, limit)
         if verdict.outcome != "unknown" or not self.informal:
             return verdict.outcome == "reject"
-        return bool(_solver().refutes(self.program, arguments, self._callback(start_meter(limit)), limit))
+        from expecto_tasks.dsl import smt
+
+        return smt.refutes(self.program, arguments, self._callback(start_meter(limit)), limit)
 
     def consistency(self, limit: int = DEFAULT_LIMIT) -> Consistency:
         """Whether the entry can be true, and whether it can be false."""
-        return _solver().consistency(self.program, self._callback(start_meter(limit)), limit)  # type: ignore[no-any-return]
+        from expecto_tasks.dsl import smt
+
+        return smt.consistency(self.program, self._callback(start_meter(limit)), limit)
 
     @cached_property
     def preconditions(self) -> list[Expr]:
@@ -150,9 +198,3 @@ class Checker:
             except LimitReached:
                 break
         return True
-
-
-def _solver() -> Any:
-    from expecto_tasks.dsl import smt
-
-    return smt

@@ -49,12 +49,12 @@ def decoder(type_: Type) -> Decoder:
         except Undefined:
             return Deferred(None, reason="undefined")
 
-    return whole if _may_be_undefined(type_) else decode
+    return whole if may_be_undefined(type_) else decode
 
 
-def _may_be_undefined(type_: Type) -> bool:
+def may_be_undefined(type_: Type) -> bool:
     keyed = isinstance(type_, SetType | MultisetType | MapType) and nan_test(part_types(type_)[0]) is not None
-    return keyed or any(map(_may_be_undefined, part_types(type_)))
+    return keyed or any(map(may_be_undefined, part_types(type_)))
 
 
 def _misfit(value: Any, expected: object) -> ArgumentError:

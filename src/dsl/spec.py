@@ -41,7 +41,9 @@ class Spec:
 
         ``limit`` bounds the work. Raises ``ArgumentError`` if the values do not fit the parameters.
         """
-        return self._checker.check(*values, limit=limit)
+        # Later calls go straight to the compiled function: passing them on would take as long as a small check.
+        vars(self)["check"] = compiled = self._checker.check
+        return compiled(*values, limit=limit)
 
     def explain(self, *values: Any, limit: int = DEFAULT_LIMIT) -> Explanation:
         """As ``check``, with the clause that decides the verdict, its line, and the values that show it."""

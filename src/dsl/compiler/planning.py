@@ -141,7 +141,7 @@ def _distinct(meter: Meter, collection: object) -> object:
     if isinstance(collection, frozenset):
         meter.spend(20 * len(collection))
         return in_stable_order(collection)
-    assert isinstance(collection, str | tuple | dict)
+    assert isinstance(collection, str | tuple | list | dict)
     meter.spend(4 * len(collection))
     return tuple(dict.fromkeys(collection))
 
