@@ -1,6 +1,6 @@
 """Put the jars and sources of ``defects4j -T source=local`` in the cache, from Debian 12's packages.
 
-It runs apt with lists of its own in a temporary folder, so it needs no root and no deb-src line, and it installs nothing.
+It runs apt with lists of its own in a temporary folder, so it needs no root or deb-src line, and installs nothing.
 """
 
 import platform

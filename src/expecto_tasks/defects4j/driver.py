@@ -76,7 +76,7 @@ def check_out(bug: str) -> Checkout:
 
 
 def trace_bug(bug: str, methods: list[str], limits: TraceLimits, report: Report) -> dict[str, Any]:
-    """The record of ``methods``, or else of those in the classes that the fix changes, as far as a trigger calls them."""
+    """The record of ``methods``, or else of those in the classes that the fix changes, if a trigger calls them."""
     report(f"Checking out and compiling {bug}")
     checkout = check_out(bug)
     project = checkout.project

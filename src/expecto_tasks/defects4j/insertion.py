@@ -1,8 +1,8 @@
 """Putting an assertion at each exit of a method.
 
-The body becomes a labelled block that every ``return`` breaks out of, so all exits meet at one check: after the method's
-``finally`` blocks, and outside its ``catch`` blocks. The assertion is the body of a helper, which gets the parameters as
-they were passed. So its names cannot clash with the method's locals, and it cannot change the result.
+The body becomes a labelled block that every ``return`` breaks out of, so all exits meet at one check: after the
+method's ``finally`` blocks, and outside its ``catch`` blocks. The assertion is the body of a helper, which gets the
+parameters as they were passed. So its names cannot clash with the method's locals, and it cannot replace the result.
 """
 
 import re

@@ -108,9 +108,9 @@ def _string(value: Any) -> Any:
 def _list_reader(type_: Type, element_type: Type) -> Reader:
     element, native = reader(element_type), {_NATIVE.get(element_type)}
 
-    def read(value: Any) -> list[Any]:
+    def read(value: Any) -> Any:
         items = _container(value, list, type_)
-        return items if set(map(type, items)) <= native else [element(item) for item in items]  # type: ignore[no-any-return]
+        return items if set(map(type, items)) <= native else [element(item) for item in items]
 
     return read
 

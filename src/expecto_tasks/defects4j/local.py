@@ -1,4 +1,4 @@
-"""``source=local``: Defects4J bugs that old releases of Commons Lang and Commons Math still have, traced at first use."""
+"""``source=local``: Defects4J bugs that old releases of Commons Lang and Math still have, traced at first use."""
 
 import hashlib
 import sys

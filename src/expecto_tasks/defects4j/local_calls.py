@@ -1,7 +1,7 @@
 """The calls that reproduce the local bugs, as Java code.
 
-``reproducible_bugs.json`` has each bug's triggers and a few passing calls, as data. ``passing_calls.yaml`` has many more
-passing calls, as Java expressions. Each method's calls become one class, which runs them as tests by their numbers.
+``reproducible_bugs.json`` has each bug's triggers and a few passing calls, as data. ``passing_calls.yaml`` has many
+more passing calls, as Java expressions. Each method's calls become one class, which runs them as tests by number.
 """
 
 import json

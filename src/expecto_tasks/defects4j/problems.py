@@ -27,12 +27,12 @@ VERSION = 1
 _LONG_EXAMPLE = 6000
 _FAULTS_SHOWN = 20
 _NOTES = (
-    "`param` has the arguments as they were at entry, `entry_self` and `exit_self` are `this` before and after the call "
-    "(none in a static method), and `ret` is the result."
+    "`param` has the arguments as they were at entry, `entry_self` and `exit_self` are `this` before and after the "
+    "call (none in a static method), and `ret` is the result."
 )
 _AUTHORS_NOTES = (
-    "An object is a record of some of its fields. null and empty values were not recorded: they are none where the type "
-    "is an option, and empty otherwise. Where `ret` is an option, it is none when the method threw an exception."
+    "An object is a record of some of its fields. null and empty values were not recorded: they are none where the "
+    "type is an option, and empty otherwise. Where `ret` is an option, it is none when the method threw an exception."
 )
 
 logger = logging.getLogger(__name__)

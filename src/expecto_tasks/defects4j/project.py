@@ -31,7 +31,7 @@ class Project:
     timezone: str | None = None
 
     def select(self, selector: str) -> list[Target]:
-        """``pkg.Class`` for all its methods, ``pkg.Class::name`` for all overloads, or ``pkg.Class::name(int, T[])``."""
+        """``pkg.Class`` for all its methods, ``pkg.Class::name`` for overloads, or ``pkg.Class::name(int, T[])``."""
         match = _SELECTOR.fullmatch(selector.strip())
         if not match:
             raise JavaError(

@@ -32,7 +32,7 @@ Snapshot = Any
 _ANY: Declared = ("object", "java.lang.Object")
 _SCALARS: dict[str, Type] = {"int": INT, "real": REAL, "bool": BOOL, "char": CHAR, "string": STRING}
 _KEYS = (INT, BOOL, CHAR, STRING)
-"""What can be an element of a set or a key. A real may be NaN, and two objects may differ in fields that are not kept."""
+"""What can be in a set or a key. A real may be NaN, and two objects may differ only in fields that are not kept."""
 
 
 class Column(NamedTuple):

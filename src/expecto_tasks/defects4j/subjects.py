@@ -93,7 +93,7 @@ def _within(checkout: Path, file: str) -> Path:
 
 
 def _target(problem: Problem, file: Path) -> Target:
-    """The method whose code the problem shows. Signatures alone repeat within a file, as in the constants of an enum."""
+    """The method whose code the problem shows. A signature may repeat in a file, as in the constants of an enum."""
     facts = problem.tags["java"]
     methods = [method for method in methods_in(read_java(file)) if method.body]
     namesakes = [method for method in methods if re.search(rf"(^|\s){re.escape(method.name)}\s*\(", facts["signature"])]

@@ -1,7 +1,7 @@
 """The task ``defects4j``: specifications that catch real Java bugs (Just et al., ISSTA 2014), one sample a method."""
 
 import hashlib
-from typing import Any
+from typing import Any, Literal
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
@@ -16,7 +16,7 @@ from expecto_tasks.scorers.task import specification_task
 
 @task
 def defects4j(
-    source: str = "authors",
+    source: Literal["authors", "local"] = "authors",
     dataset: str | None = None,
     threshold: float = 50,
     max_pairs: int | None = None,

@@ -1,0 +1,160 @@
+"""Reading the authors' record format, with its irregularities."""
+
+import json
+import logging
+import math
+
+import anyio
+import pytest
+
+from expecto_tasks.cli.main import main
+from expecto_tasks.core.answer import Answer
+from expecto_tasks.core.store import load_pairs
+from expecto_tasks.defects4j.irregular import reader
+from expecto_tasks.defects4j.problems import load_defects4j
+from expecto_tasks.defects4j.records import RecordError, sample_id
+from expecto_tasks.defects4j.task import record_to_sample
+from expecto_tasks.dsl.parser import parse_type
+from expecto_tasks.scorers.scoring import score_answer
+
+
+def call(params, ret):
+    return {"entry": {"params": params}, "exit": {"ret": ret}}
+
+
+def dump(corrects, incorrects=(), params="record[n: int]", ret="int"):
+    return {
+        "method_info": {
+            "code": "static int twice(final int n) { return n + 2; }",
+            "file": "/w/demo/Twice.java",
+            "signature": "int twice(final int n)",
+            "javadoc": {"description": "Doubles a number.", "params": {"n": "the number"}, "returns": None},
+            "entry_schema": {"params": params, "self": "nonetype"},
+            "exit_schema": {"self": "nonetype", "ret": ret},
+        },
+        "corrects": {f"c{number}": execution for number, execution in enumerate(corrects)},
+        "incorrects": {f"i{number}": execution for number, execution in enumerate(incorrects)},
+    }
+
+
+def bug(*dumps, **more):
+    return {"project": "Demo", "bug_id": 3, "unknown": "ignored", "method_dumps": list(dumps), **more}
+
+
+def written(path, *records):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+@pytest.fixture
+def load(tmp_path):
+    return lambda *records: load_defects4j(dataset=written(tmp_path / "bugs.jsonl", *records))
+
+
+def classify(problem, body):
+    answer = Answer("specification", f"predicate spec(param, entry_self, exit_self, ret) {{ {body} }}")
+    return anyio.run(score_answer, problem, answer).classification
+
+
+def test_ids_are_the_authors():
+    file = "/workspace/objdump/d4j_full_fresh/cli_18/src/java/org/apache/commons/cli/PosixParser.java"
+    assert sample_id(
+        "Cli", "18", file, "String[] flatten(Options options, String[] arguments, boolean stopAtNonOption)"
+    ) == (
+        "Cli_18_workspace_objdump_d4j_full_fresh_cli_18_src_java_org_apache_commons_cli_PosixParser_java_"
+        "String_flatten_Options_options_String_arguments_boolean_stopAtNonOption"
+    )
+
+
+def test_a_record_gives_one_sample_for_each_method():
+    samples = record_to_sample(bug(*[dump([call({"n": 2}, 4)])] * 3))
+    assert [sample.id.removeprefix("Demo_3_w_demo_Twice_java_int_twice_final_int_n") for sample in samples] == [
+        "",
+        "_2",
+        "_3",
+    ]
+    assert "@param n the number\n */\nstatic int twice" in samples[0].input
+
+
+def test_three_passing_executions_are_visible_and_one_rejection_is_sound(load):
+    corrects = [call({"n": n}, 2 * n) for n in range(6)]
+    (problem,) = load(bug(dump(corrects, [call({"n": n}, 2 * n) for n in range(10, 19)] + [call({"n": 7}, 9)])))
+    assert [pair.inputs[0]["n"] for pair in problem.examples] == [0, 1, 2]
+    assert problem.assertions.names == ("n", "returnValue")
+    bodies = ["ret == 2 * param.n", "false", "true", "param.n != 5"]
+    assert [classify(problem, body) for body in bodies] == ["S&C", "S", "C", "W"]
+
+
+@pytest.mark.parametrize(
+    ("type_", "written", "meant"),
+    [
+        (
+            "record[s: string, xs: list[int], m: map[string, int], o: option[int]]",
+            {"_type": "x"},
+            {"s": "", "xs": [], "m": {}, "o": None},
+        ),
+        ("record[inner: record[s: string]]", None, {"inner": {"s": ""}}),
+        ("list[real]", [1, True, "-Infinity", "2.5", 2**53 + 1], [1.0, 1.0, -math.inf, 2.5, 2.0**53]),
+        ("int", "123456789012345678901234567890", 123456789012345678901234567890),
+        ("map[int, char]", {"field_12": "a"}, {12: "a"}),
+        ("map[int, char]", [[12, "a"]], {12: "a"}),
+        ("tuple[int, string]", [1], (1, "")),
+        ("string", 'a "quote" and a \\', 'a "quote" and a \\'),
+        ("string", 15, "15"),
+        ("nonetype", {"_type": "x"}, None),
+    ],
+)
+def test_irregular_values(type_, written, meant):
+    assert repr(reader(parse_type(type_))(written)) == repr(meant)
+
+
+def test_the_declared_types_stay_while_most_executions_fit(load):
+    corrects = [call({"n": 1}, 2), call({"n": 2}, 4), call({}, 0), {"entry": {"params": {"n": 5}}}, None]
+    (problem,) = load(bug(dump(corrects)))
+    assert str(problem.signature) == "spec(param: record[n: int], entry_self: nonetype, exit_self: nonetype, ret: int)"
+    assert load_pairs(problem.pairs_sha256).left_out == {"does not fit the schema": 1, "no entry or no exit": 2}
+
+
+def test_types_widen_rather_than_lose_the_bug(load):
+    (problem,) = load(bug(dump([call({"n": 1}, 2)], [{"entry": {"params": {"n": "NaN"}}, "exit": {}}])))
+    assert [str(type_) for type_ in problem.signature.types] == [
+        "record[n: real]",
+        "nonetype",
+        "nonetype",
+        "option[int]",
+    ]
+    assert classify(problem, "is_some(ret)") == "S&C"
+
+
+def test_every_fault_of_a_users_file_is_named(load):
+    with pytest.raises(RecordError) as raised:
+        load({"project": "Demo"}, bug(dump([], ret="lst[int]"), {}), bug(expecto={"version": 2}))
+    lines = [line.partition("bugs.jsonl, ")[2] for line in str(raised.value).splitlines()]
+    assert lines[0] == "line 1: `method_dumps` is missing"
+    assert lines[1].startswith("line 2: Demo-3, method 1: `exit_schema.ret` is no type")
+    assert lines[2] == "line 2: Demo-3, method 2: `method_info` is missing"
+    assert "Upgrade expecto-tasks" in lines[3]
+
+
+def test_a_fault_in_the_authors_file_costs_one_method(tmp_path, monkeypatch, caplog):
+    written(tmp_path / "authors" / "defects4j.jsonl", bug(dump([call({"n": 1}, 2)]), dump([], ret="?")))
+    monkeypatch.setenv("EXPECTO_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("EXPECTO_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(logging.getLogger("expecto_tasks"), "propagate", True)
+    (problem,) = load_defects4j()
+    assert problem.origin.papers_data
+    assert "method 2" in caplog.text
+
+
+def test_the_authors_example_loads_and_scores(data_dir, tmp_path):
+    example = data_dir / "authors_examples" / "defects4j_hello_world.jsonl"
+    entry = "predicate spec(param: record[name: string], entry_self: nonetype, exit_self: nonetype, ret: string)"
+    name = "Hello_1_example_Hello_java_String_hello_String_name"
+    rows = [
+        {"id": name, "specification": f"{entry} {{ {body} }}"}
+        for body in ('ret == "Hello, " + param.name + "!"', "true")
+    ]
+    output = tmp_path / "out.json"
+    assert main(["score", str(example), str(written(tmp_path / "specs.jsonl", *rows)), "--output", str(output)]) == 0
+    assert [row["classification"] for row in json.loads(output.read_text())] == ["S&C", "C"]

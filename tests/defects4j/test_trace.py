@@ -1,0 +1,213 @@
+"""``expecto trace`` on a project of one's own."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import anyio
+import pytest
+
+from expecto_tasks.cli.main import main
+from expecto_tasks.core.answer import Answer
+from expecto_tasks.core.store import load_pairs
+from expecto_tasks.defects4j.agent import joined
+from expecto_tasks.defects4j.jdk import find_jdk
+from expecto_tasks.defects4j.problems import load_defects4j
+from expecto_tasks.scorers.scoring import score_answer
+from support.java import needs_java
+
+pytestmark = needs_java
+
+PROJECT = ["--classpath", f"classes{os.pathsep}lib/*", "--sources", "src/main/java"]
+
+
+class Trace:
+    def __init__(self, shop, output, *options):
+        errors = io.StringIO()
+        with contextlib.chdir(shop), contextlib.redirect_stderr(errors):
+            self.status = main(["trace", *PROJECT, "--output", str(output), *options])
+        self.path, self.messages = output, errors.getvalue()
+
+    def dumps(self, signature):
+        dumps = json.loads(self.path.read_text())["method_dumps"]
+        return [dump for dump in dumps if signature in dump["method_info"]["signature"]]
+
+    def calls(self, signature, side="corrects"):
+        return [call for dump in self.dumps(signature) for call in dump[side].values()]
+
+    def types(self, signature):
+        info = self.dumps(signature)[0]["method_info"]
+        return info["entry_schema"] | {"exit_self": info["exit_schema"]["self"], "ret": info["exit_schema"]["ret"]}
+
+    def classify(self, signature, kind, text):
+        problem = next(p for p in load_defects4j(dataset=self.path) if signature in p.tags["java"]["signature"])
+        return anyio.run(score_answer, problem, Answer(kind, text))
+
+
+@pytest.fixture(scope="module")
+def trace(shop, tmp_path_factory):
+    tests = [
+        "--passing",
+        "shop.CartTest",
+        "shop.BrokenTest",
+        "shop.Demo",
+        "--failing",
+        "shop.CartTest::keepsToItsLimit",
+    ]
+    made = Trace(shop, tmp_path_factory.mktemp("trace") / "shop.jsonl", "--method", "shop.Cart", *tests)
+    assert made.status == 0, made.messages
+    return made
+
+
+def test_private_and_inherited_fields_are_kept_if_the_method_can_touch_them(trace):
+    assert trace.types("void add")["self"] == (
+        "record[version: int, names: list[option[string]], prices: map[string, real], limit: int]"
+    )
+    assert trace.types("int count")["self"] == "record[names: list[option[string]]]"
+
+
+def test_nulls_empties_and_non_finite_numbers_stay_where_they_are(trace):
+    (call,) = [call for call in trace.calls("void add") if call["entry"]["params"]["name"] is None]
+    assert call["entry"]["self"]["names"] == ['a "b" é\n', ""]
+    assert call["exit"] == {
+        "self": {
+            "version": 10,
+            "names": ['a "b" é\n', "", None],
+            "prices": {'a "b" é\n': 1.5, "": "NaN", "null": "-Infinity"},
+            "limit": 5,
+        },
+        "ret": None,
+    }
+
+
+def test_types_come_from_declarations_also_for_empty_collections(trace):
+    assert trace.types("survey")["params"] == (
+        "record[letters: set[char], sizes: map[int, string], links: list[record[value: int, next: record[]]], "
+        "anything: record[_type: string, as_int: option[int], as_list: option[list[string]]], "
+        "sorted: list[string], raw: list[int]]"
+    )
+    first, second = (call["entry"]["params"] for call in trace.calls("survey"))
+    assert (first["sizes"], first["anything"]["as_int"], second["raw"]) == ([[12, "LARGE"]], 1, [-1])
+
+
+def test_a_cycle_ends_in_none(trace):
+    assert trace.calls("following")[0]["entry"]["self"] == {"value": 1, "next": {"value": 2, "next": None}}
+
+
+def test_an_exception_from_a_callee_differs_from_a_null_result(trace):
+    assert trace.types("Double price")["ret"] == "option[record[value: option[real]]]"
+    exits = {call["entry"]["params"]["name"]: call["exit"] for call in trace.calls("Double price")}
+    assert [exits[name]["ret"] for name in ("tea", "jam", None)] == [{"value": 2.0}, {"value": None}, None]
+    assert exits[None]["throws"] == "java.lang.NullPointerException"
+
+
+def test_constructors_are_recorded_also_when_they_throw_before_this(trace):
+    exits = {call["entry"]["params"]["limit"]: call["exit"] for call in trace.calls("Cart(int limit)")}
+    assert (exits[-1]["self"], exits[-1]["ret"]) == (None, None)
+    assert (exits[5]["self"]["owner"], exits[5]["self"]["untouched"], exits[5]["ret"]) == ("nobody", "never read", {})
+    (inner,) = trace.calls("Receipt(")
+    assert (inner["entry"]["params"], inner["exit"]["self"]) == ({"extra": 4}, {"lines": 4})
+
+
+def test_namesakes_in_enum_constants_are_told_apart(trace):
+    assert [call["exit"]["ret"] for call in trace.calls("scale")] == [2, 20]
+    assert [problem.id for problem in load_defects4j(dataset=trace.path) if "scale" in problem.id] == [
+        "my_shop_1_src_main_java_shop_Cart_java_int_scale_int_n",
+        "my_shop_1_src_main_java_shop_Cart_java_int_scale_int_n_2",
+    ]
+
+
+def test_only_what_the_failing_test_alone_does_is_bug_triggering(trace):
+    assert [call["entry"]["params"]["name"] for call in trace.calls("void add", "incorrects")] == ["jam"]
+    names = {call["entry"]["params"]["name"] for call in trace.calls("void add")}
+    assert names == {'a "b" é\n', "", None, "tea", "junit 3"}
+    assert trace.messages.count("fails but is no trigger") == 6
+
+
+def test_an_inherited_javadoc_is_found(trace):
+    assert trace.dumps("int count")[0]["method_info"]["javadoc"]["description"] == "The number of things held."
+
+
+def test_the_trace_loads_whole_and_scores(trace):
+    for problem in load_defects4j(dataset=trace.path):
+        assert "does not fit the schema" not in load_pairs(problem.pairs_sha256).left_out
+    text = "predicate spec(param, before, after, ret) { len(after.names) <= after.limit }"
+    assert trace.classify("void add", "specification", text).classification == "S&C"
+
+
+def test_an_assertion_in_a_void_method_sees_the_state_at_its_end(trace):
+    assert trace.classify("void add", "assertion", "assert names.size() <= limit;").classification == "S&C"
+
+
+def test_an_assertion_sees_arguments_as_passed_and_no_catch_swallows_it(trace):
+    right = """import java.util.Arrays;
+        long none = Arrays.stream(amounts).filter(amount -> discount != amount).sum();
+        assert returnValue == Math.max(0, none - discount) && returnValue == total(discount, amounts);"""
+    assert trace.classify("long total", "assertion", right).counts["correct"].accepted == 1
+    assert trace.classify("long total", "assertion", "assert returnValue > 0;").counts["correct"].rejected == 1
+
+
+def test_limits_of_count_size_and_time(shop, tmp_path):
+    tests = ["--passing", "shop.Demo many", "--failing", "shop.Demo hang"]
+    limits = ["--max-calls", "4", "--max-size", "100", "--timeout", "8"]
+    trace = Trace(shop, tmp_path / "out", "--method", "shop.Cart#total(long, int...)", *tests, *limits)
+    assert [call["entry"]["params"]["discount"] for call in trace.calls("total")] == [0, 1, 48, 49]
+    assert [call["exit"]["ret"] for call in trace.calls("total", "incorrects")] == [5]
+    assert "46 over the limit of calls, 1 too large" in trace.messages
+
+
+def test_the_limit_of_depth(shop, tmp_path):
+    trace = Trace(
+        shop, tmp_path / "out", "--method", "shop.Cart.Link::following", "--passing", "shop.Demo", "--max-depth", "1"
+    )
+    assert trace.calls("following")[0]["entry"]["self"] == {"value": 1}
+
+
+def test_junit_5(shop, tmp_path):
+    patterns = ("junit-jupiter-api", "junit-jupiter-engine", "junit-platform-launcher", "junit-platform-engine")
+    patterns += ("junit-platform-commons", "opentest4j", "apiguardian-api")
+    jars = [Path(f"/usr/share/java/{name}.jar") for name in patterns]
+    if not all(jar.is_file() for jar in jars):
+        pytest.skip("install Debian's junit5")
+    (tmp_path / "Five.java").write_text("""class Five {
+        @org.junit.jupiter.api.Test void passes() { shop.Cart.total(1, 3); }
+        @org.junit.jupiter.api.Test void fails() { assert shop.Cart.total(1, 5) == 0; }
+    }""")
+    subprocess.run([*find_jdk().javac, "-cp", joined([shop / "classes", *jars]), tmp_path / "Five.java"], check=True)
+    tests = ["--classpath", joined([tmp_path, *jars]), "--passing", "Five", "--failing", "Five::fails"]
+    trace = Trace(shop, tmp_path / "out", "--method", "shop.Cart::total", *tests)
+    assert [[call["exit"]["ret"] for call in trace.calls("total", side)] for side in ("corrects", "incorrects")] == [
+        [2],
+        [4],
+    ]
+    assert trace.classify("total", "assertion", "assert returnValue < 3;").classification == "S&C"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--method", "shop.Cart::ad", "--passing", "shop.Demo"], "did you mean `add`?"),
+        (["--method", "shop.Cart::add(int)", "--passing", "shop.Demo"], "it has shop.Cart::add(String, double)"),
+        (["--method", "Cart::add", "--passing", "shop.Demo"], "there is no Cart.java"),
+        (["--method", "shop.Cart::add"], "give --passing or --failing"),
+        (
+            ["--method", "shop.Cart::add", "--failing", "shop.CartTest::absent", "shop.Gone"],
+            "absent cannot be run: no such",
+        ),
+        (["--method", "shop.Cart::add", "--passing", "shop.Demo"], "nothing is written"),
+        (["--defects4j", "Lang-21"], "does not go with --classpath, --sources"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(shop, tmp_path, options, message):
+    trace = Trace(shop, tmp_path / "out", *options)
+    assert (trace.status, trace.path.exists()) == (2, False)
+    assert message in trace.messages
+
+
+def test_an_existing_output_is_kept(shop, tmp_path):
+    (tmp_path / "out").write_text("mine")
+    trace = Trace(shop, tmp_path / "out", "--method", "shop.Cart", "--passing", "shop.Demo")
+    assert (trace.status, trace.path.read_text()) == (2, "mine")
