@@ -1,0 +1,210 @@
+import asyncio
+import inspect
+import runpy
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypedDict
+
+import pytest
+
+from expecto_tasks.dsl import SpecError
+from expecto_tasks.errors import ExpectoError
+from expecto_tasks.oracle import ensures
+
+SORTED = """
+predicate spec(xs: list[int], result: list[int]) {
+    list2multiset(result) == list2multiset(xs) ∧
+    ∀(i) :: 0 <= i < len(result) - 1 ==> result[i] <= result[i + 1]
+}
+"""
+DOUBLE = "predicate spec(n: int, result: int) { result == 2 * n }"
+
+
+def test_an_accepted_call_returns_the_very_result():
+    result = [1, 2]
+    assert ensures(SORTED)(lambda xs: result)([2, 1]) is result
+
+
+def test_a_rejection_explains_itself():
+    with pytest.raises(AssertionError) as raised:
+        ensures(SORTED)(lambda xs: xs)([1, 7, 2])
+    message = str(raised.value)
+    assert "xs = [1, 7, 2], result = [1, 7, 2]" in message
+    assert "line 4" in message
+    assert "i = 1" in message
+
+
+def test_arguments_are_checked_as_they_were_at_entry():
+    @ensures(SORTED)
+    def drain(xs):
+        xs.clear()
+        return xs
+
+    with pytest.raises(AssertionError, match=r"xs = \[3, 1\]"):
+        drain([3, 1])
+
+
+def test_nested_arguments_are_kept_from_entry_too():
+    @ensures("predicate spec(rows: list[list[int]], result: int) { result == sum(rows[0]) }")
+    def total(rows):
+        return rows[0].pop() + rows[0].pop()
+
+    assert total([[1, 2]]) == 3
+
+
+def test_keywords_defaults_and_variadic_arguments():
+    @ensures("""predicate spec(a: int, rest: list[int], scale: int, more: map[string, int], result: int) {
+        result == scale * (a + sum(rest) + sum(values(more))) }""")
+    def total(a: int, *rest: int, scale: int = 2, **more: int) -> int:
+        return scale * (a + sum(rest[:2]) + sum(more.values()))
+
+    assert total(a=1) == 2
+    assert total(1, 2, 3, scale=1, extra=4) == 10
+    with pytest.raises(AssertionError):
+        total(1, 2, 3, 4)
+    with pytest.raises(TypeError, match="missing 1 required"):
+        total()
+
+
+def test_an_unknown_warns_once_at_the_caller():
+    first = ensures("predicate spec(xs: list[int], result: int) { result == xs[0] }")(lambda xs: 0)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert [first([]), first([])] == [0, 0]
+    assert [(warning.category, warning.filename) for warning in caught] == [(RuntimeWarning, __file__)]
+    assert "undefined" in str(caught[0].message)
+    with pytest.raises(AssertionError):
+        first([1])
+
+
+def test_an_argument_of_another_type_is_left_to_the_function():
+    with pytest.warns(RuntimeWarning, match="does not fit"):
+        assert ensures(DOUBLE)(lambda n: 2 * n)("a") == "aa"
+
+
+def test_a_result_of_another_type_is_rejected():
+    with pytest.raises(AssertionError, match="None does not fit the type int"):
+        ensures(DOUBLE)(lambda n: None)(1)
+
+
+def test_the_functions_own_exception_passes():
+    with pytest.raises(ZeroDivisionError):
+        ensures(DOUBLE)(lambda n: 1 // n)(0)
+
+
+def takes_text(n: str) -> int: ...
+def gives_list(n: int) -> list[int]: ...
+def gives_optional(n: int) -> int | None: ...
+def takes_two(n, m): ...
+def generates(n):
+    yield n
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (takes_text, "the parameter `n` of `takes_text` is string, but `spec` .* has `n: int`"),
+        (gives_list, r"the result of `gives_list` is list\[int\]"),
+        (gives_optional, r"option\[int\]"),
+        (takes_two, r"must take \(n, m, result\)"),
+        (generates, "generator"),
+    ],
+)
+def test_a_signature_that_does_not_fit_fails_when_decorating(function, message):
+    with pytest.raises(TypeError, match=message):
+        ensures(DOUBLE)(function)
+
+
+def test_narrower_and_unreadable_annotations_fit():
+    @ensures("predicate spec(xs: list[real], c: char, later: int, result: option[real]) { result == some(xs[0]) }")
+    def first(xs: tuple[int, ...], c: str, later: "NotDefinedYet") -> int:  # noqa: F821
+        return xs[0]
+
+    assert first((3,), "c", 1) == 3
+
+
+def test_an_entry_without_annotations_takes_the_functions():
+    @ensures("predicate spec(a, result) { result == a }")
+    def shout(a: str) -> str:
+        return a.upper()
+
+    assert shout("A") == "A"
+    with pytest.raises(AssertionError):
+        shout("a")
+
+
+def test_an_invalid_specification_fails_when_decorating():
+    with pytest.raises(SpecError, match="line 1"):
+        ensures("predicate spec(n: int, result: int) { result == m }")(lambda n: n)
+    with pytest.raises(TypeError, match="@ensures"):
+        ensures(lambda n: n)
+
+
+@dataclass
+class Point:
+    x: int
+    y: int
+
+
+class Size(TypedDict):
+    area: int
+
+
+def test_dataclasses_and_typed_dicts_are_records():
+    @ensures("predicate spec(p: record[x: int, y: int], result: record[area: int]) { result.area == p.x * p.y }")
+    def size(p: Point) -> Size:
+        p.x = abs(p.x)
+        return {"area": p.x * p.y}
+
+    assert size(Point(2, 3)) == {"area": 6}
+    with pytest.raises(AssertionError):
+        size(Point(-2, 3))
+
+
+def test_methods_leave_out_their_receiver():
+    class Doubler:
+        @ensures(DOUBLE)
+        def plain(self, n):
+            return n + 2
+
+        @ensures(DOUBLE)
+        @classmethod
+        def shared(cls, n):
+            return n + 2
+
+    assert (Doubler().plain(2), Doubler.shared(2)) == (4, 4)
+    with pytest.raises(AssertionError):
+        Doubler.shared(3)
+
+
+def test_a_coroutine_is_checked_on_its_result():
+    @ensures(DOUBLE)
+    async def double(n):
+        """Twice n."""
+        return n * n
+
+    assert inspect.iscoroutinefunction(double)
+    assert double.__doc__ == "Twice n."
+    assert asyncio.run(double(2)) == 4
+    with pytest.raises(AssertionError):
+        asyncio.run(double(3))
+
+
+def test_a_path_is_looked_for_beside_the_module_and_then_here(project):
+    project("lib/double.spec", DOUBLE)
+    project("double.spec", "predicate spec(n: int, result: int) { result == n }")
+    module = project(
+        "lib/doubling.py",
+        """
+        from expecto_tasks.oracle import ensures
+
+        @ensures("double.spec")
+        def double(n):
+            return 2 * n
+        """,
+    )
+    assert runpy.run_path(str(module))["double"](4) == 8
+    assert ensures(Path("double.spec"))(lambda n: n)(4) == 4
+    with pytest.raises(ExpectoError, match=r"absent\.spec"):
+        ensures("absent.spec")(lambda n: n)
