@@ -13,7 +13,7 @@ from expecto_tasks.core.workers import run_in_worker
 from expecto_tasks.dsl.types import INT, ListType
 from expecto_tasks.errors import ExpectoError
 
-# The work limit decides the result. The clock is a backstop, some fifty times slower than the search.
+# The work limit decides the result. The clock is a backstop, many times slower than the search.
 _SECONDS_PER_WORK = 1e-4
 
 
