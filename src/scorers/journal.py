@@ -1,8 +1,8 @@
-"""A sample's progress, in a file that its worker maps into memory, so that a killed worker loses only one check."""
+"""A sample's progress, in a file that workers map into memory, so that a killed worker loses only one check."""
 
 import mmap
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +10,13 @@ from pathlib import Path
 from expecto_tasks.core.problem import Signature
 from expecto_tasks.scorers.settings import Settings
 
-_HEADER_BYTES = 16
-_SPENT, _ACTIVITY = 0, 1
+SHARDS = range(8)
+"""The pairs are dealt out to these, each with a budget of its own, so that outcomes do not depend on the cores."""
 
-IDLE = 0
-EXPLAINING = -1
 KILLED = 255
 """The state of a pair whose check did not come back."""
+
+_HEADER_BYTES = 2 * 8 * len(SHARDS)
 
 
 @dataclass(frozen=True)
@@ -26,42 +26,41 @@ class Job:
     pairs_sha256: str
     settings: Settings
     journal: Path
-    check: bool = True
-    """False to give up the pairs that still wait."""
+    shards: tuple[int, ...]
+    seconds: float
+    """The job hands its worker back after this long, so that a time limit on the job is one on a single check."""
+    conclude: bool
+    """Whether to grade the sample once the shards are done."""
     explain: bool = True
 
 
 class Journal:
     def __init__(self, memory: memoryview) -> None:
-        self._header = memory[:_HEADER_BYTES].cast("q")
+        self.spent = memory[: _HEADER_BYTES // 2].cast("q")
+        """The work done, for each shard."""
+        self._checking = memory[_HEADER_BYTES // 2 : _HEADER_BYTES].cast("q")
         self.states = memory[_HEADER_BYTES:]
         """A byte for each pair, zero at first."""
 
-    @property
-    def spent(self) -> int:
-        return self._header[_SPENT]
+    def begin_check(self, shard: int, number: int) -> None:
+        self._checking[shard] = number + 1
 
-    def begin_check(self, number: int) -> None:
-        self._header[_ACTIVITY] = number + 1
+    def end_check(self, shard: int, state: int, work: int) -> None:
+        self.states[self._checking[shard] - 1] = state
+        self.spent[shard] += work
+        self._checking[shard] = 0
 
-    def end_check(self, number: int, state: int, work: int) -> None:
-        self.states[number] = state
-        self._header[_SPENT] += work
-        self._header[_ACTIVITY] = IDLE
-
-    def begin_explaining(self) -> None:
-        self._header[_ACTIVITY] = EXPLAINING
-
-    def recover(self) -> int:
-        """Writes off the check that a killed worker was on. Gives IDLE, EXPLAINING, or more for a check."""
-        activity, self._header[_ACTIVITY] = self._header[_ACTIVITY], IDLE
-        if activity > 0:
-            self.states[activity - 1] = KILLED
-        return activity
+    def write_off(self, shards: Iterable[int]) -> bool:
+        """Ends the check that the killed worker of these shards was on. False if it was on none."""
+        for shard in shards:
+            if self._checking[shard]:
+                self.end_check(shard, KILLED, 0)
+                return True
+        return False
 
     def release(self) -> None:
-        self._header.release()
-        self.states.release()
+        for view in (self.spent, self._checking, self.states):
+            view.release()
 
 
 @contextmanager

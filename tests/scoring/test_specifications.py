@@ -140,7 +140,7 @@ class TestBudget:
 
     @pytest.fixture(autouse=True)
     def _small_budget(self, monkeypatch):
-        monkeypatch.setattr(specifications, "ADVANCE", "support.scoring:advance_in_tiny_steps")
+        monkeypatch.setattr(specifications, "ADVANCE", "support.scoring:advance_on_a_small_budget")
 
     def test_reaching_a_limit_on_every_pair_is_not_complete(self, problem):
         result = grade(problem, spec("forever(x)", "predicate forever(n: int) { forever(n + 1) }"), max_pairs=5)
@@ -151,10 +151,13 @@ class TestBudget:
         assert result.counts["correct"] == Counts(accepted=19, limit=1)
         assert (result.classification, result.strict) == ("S&C", True)
 
-    def test_the_budget_runs_out_at_the_same_pair_however_the_work_is_sliced(self, problem):
-        text = spec("result == 2 * x ∧ ∀(i) :: 0 <= i < 60000 ==> (i * i + x) % 7 < 7")
-        whole, sliced = grade(problem, text, max_pairs=20), grade(problem, f"{text} // sliced", max_pairs=20)
-        assert whole.counts == sliced.counts
+    def test_the_budget_runs_out_at_the_same_pair_however_the_work_is_sliced(self, problem, monkeypatch):
+        text = spec("result == 2 * x ∧ ∀(i) :: 0 <= i < 3000 * x ==> (i * i + x) % 7 < 7")
+        monkeypatch.setattr(specifications, "FIRST_SECONDS", 600)
+        whole = grade(problem, text, max_pairs=20)
+        monkeypatch.setattr(specifications, "FIRST_SECONDS", 0)
+        monkeypatch.setattr(specifications, "SLICE_SECONDS", 0)
+        assert grade(problem, text, max_pairs=20) == whole
         assert 0 < whole.counts["correct"].limit < 20
 
 
@@ -169,11 +172,11 @@ class TestKilledWorkers:
         assert result.counterexamples[0].input == "x = 7"
 
     def test_so_does_a_check_that_ignores_its_limit(self, problem, monkeypatch):
-        monkeypatch.setattr(specifications, "JOB_SECONDS", 6)
+        monkeypatch.setattr(specifications, "BACKSTOP_SECONDS", 4)
         assert grade(problem, f"{DOUBLE} // hangs").counts["correct"] == Counts(accepted=19, limit=1)
 
     def test_after_several_deaths_the_other_pairs_are_given_up(self, problem, monkeypatch):
-        monkeypatch.setattr(specifications, "MAX_KILLS", 2)
+        monkeypatch.setattr(specifications, "MAX_KILLED_CHECKS", 1)
         assert grade(problem, f"{DOUBLE} // always dies").counts["correct"] == Counts(limit=20)
 
     def test_a_death_while_explaining_costs_only_the_explanations(self, problem):

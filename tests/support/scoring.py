@@ -48,32 +48,30 @@ def advance_with_accidents(job):
     from expecto_tasks.dsl.checker import Checker
     from expecto_tasks.scorers import checking
 
-    check, explain = Checker.check_decoded, Checker.explain
+    check, explain = Checker.check_decoded, Checker.explain_decoded
 
-    def risky_check(self, arguments, **options):
+    def risky_check(self, arguments, *limit):
         if "// always dies" in job.text or ("// dies" in job.text and arguments == (7, 14)):
             os._exit(1)
         if "// hangs" in job.text and arguments == (7, 14):
             time.sleep(600)
-        return check(self, arguments, **options)
+        return check(self, arguments, *limit)
 
     def risky_explain(self, *values):
         return os._exit(1) if "// cannot explain" in job.text else explain(self, *values)
 
     if "// cannot start" in job.text:
         os._exit(1)
-    with mock.patch.multiple(Checker, check_decoded=risky_check, explain=risky_explain):
+    with mock.patch.multiple(Checker, check_decoded=risky_check, explain_decoded=risky_explain):
         return checking.advance(job)
 
 
-def advance_in_tiny_steps(job):
-    """With a budget of about one full check, and a new job for each check if the specification asks."""
+def advance_on_a_small_budget(job):
     from unittest import mock
 
     from expecto_tasks.scorers import checking
 
-    seconds = 0 if "// sliced" in job.text else 600
-    with mock.patch.multiple(checking, SAMPLE_BUDGET=checking.ROUND_LIMITS[-2], SLICE_SECONDS=seconds):
+    with mock.patch.object(checking, "SAMPLE_BUDGET", checking.ROUND_LIMITS[-2]):
         return checking.advance(job)
 
 

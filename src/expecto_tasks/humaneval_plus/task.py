@@ -1,7 +1,7 @@
 """The task ``humaneval_plus``: HumanEval's 164 functions (Chen et al., 2021) with the tests of EvalPlus."""
 
 import hashlib
-from typing import Any
+from typing import Any, Literal
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
@@ -16,7 +16,7 @@ from expecto_tasks.scorers.task import specification_task
 
 @task
 def humaneval_plus(
-    source: str = "upstream",
+    source: Literal["upstream", "authors"] = "upstream",
     dataset: str | None = None,
     threshold: float = 50,
     max_pairs: int | None = None,
