@@ -4,6 +4,7 @@ import asyncio
 import shutil
 
 import pytest
+from inspect_ai.log._log import EvalScorer
 
 from expecto_tasks.errors import ExpectoError
 from expecto_tasks.reports.collection import collect
@@ -61,7 +62,8 @@ def test_other_solver_options_or_limits_make_another_run(tmp_path, change, name)
 
 def test_a_log_scored_again_at_another_threshold_is_another_study(tmp_path):
     write_log(tmp_path, samples(grade("S&C", 6)))
-    write_log(tmp_path, samples(grade("C", 6, threshold=90)))
+    again = EvalScorer(name="specification", options={"threshold": 90, "max_pairs": None, "seed": 42})
+    write_log(tmp_path, samples(grade("C", 6, threshold=90)), scorers=[again])
     assert runs_in(tmp_path) == {("apps (threshold=50)", "ts"): ["S&C"], ("apps (threshold=90)", "ts"): ["C"]}
 
 

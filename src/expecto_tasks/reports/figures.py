@@ -157,7 +157,7 @@ def threshold_curves(studies: Sequence[Study]) -> Figure:
                     x=list(THRESHOLDS), y=[count[name] for count in counts], ax=axes, errorbar=None, **line
                 )
         for axes, name in zip(panels, ("S&C", "W"), strict=True):
-            axes.axvline(study.conditions.options["threshold"], color=FAINT, linewidth=0.7, linestyle=":", zorder=1)
+            axes.axvline(study.runs[0].grades[0].threshold, color=FAINT, linewidth=0.7, linestyle=":", zorder=1)
             axes.set(ylabel=f"{name} samples", xlim=(0, 100), ylim=(0, max(axes.dataLim.y1, 1) * 1.08))
             axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         panels[0].set_title(_wrapped(study.name.label, 40))

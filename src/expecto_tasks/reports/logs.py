@@ -14,6 +14,7 @@ from inspect_ai.log import (
     EvalLog,
     EvalPlanStep,
     EvalSample,
+    EvalSpec,
     read_eval_log,
     read_eval_log_sample,
     read_eval_log_sample_summaries,
@@ -61,7 +62,7 @@ def read_log(path: Path) -> Log:
     generation = spec.model_generate_config.merge(log.plan.config).model_dump(mode="json")
     conditions = Conditions(
         benchmark=spec.task.removeprefix(_PREFIX),
-        options={**spec.task_args, **_scoring_options(samples)},
+        options={**spec.task_args, **_scoring_options(spec)},
         version=spec.task_version,
         model=spec.model,
         host=host,
@@ -101,10 +102,10 @@ def _is_void(sample: EvalSample) -> bool:
     return sample.invalidation is not None or (sample.error is not None and "CancelledError" in sample.error.message)
 
 
-def _scoring_options(samples: list[SampleResult]) -> dict[str, Any]:
+def _scoring_options(spec: EvalSpec) -> dict[str, Any]:
     """``inspect score`` can score a log again with other options than its task had."""
-    grade = next((sample.grade for sample in samples if sample.grade), None)
-    return {"threshold": grade.threshold, "max_pairs": grade.max_pairs, "seed": grade.seed} if grade else {}
+    options = [scorer.options or {} for scorer in spec.scorers or ()]
+    return next((given for given in reversed(options) if "max_pairs" in given), {})
 
 
 def _strategy(log: EvalLog) -> Strategy:

@@ -115,6 +115,10 @@ class Run:
         return sum(sample.error is not None for sample in self.samples)
 
     @property
+    def scored(self) -> int:
+        return len(self.samples) - self.errors
+
+    @property
     def epochs(self) -> int:
         return max((sample.epoch for sample in self.samples), default=1)
 

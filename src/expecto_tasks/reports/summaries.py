@@ -52,7 +52,7 @@ def classified(studies: Sequence[Study]) -> list[Study]:
     """Without the runs that earn rewards. One that has only errors is taken to be like the rest of its benchmark."""
 
     def has_classes(study: Study, run: Run) -> bool:
-        return bool(run.grades) or (run.errors == len(run.samples) and study.conditions.benchmark != "deepsynth")
+        return bool(run.grades) or (not run.scored and study.conditions.benchmark != "deepsynth")
 
     return select(studies, has_classes)
 
@@ -79,10 +79,17 @@ def provenance(studies: Sequence[Study]) -> list[str]:
     ]
     if any(run.epochs > 1 for _, run, _ in _each(studies)):
         notes.append("Each epoch of a problem counts as a sample.")
-    for study, run, _ in _each(studies):
-        if (scored := len(run.samples) - run.errors) < run.planned:
-            notes.append(f"Incomplete: {study.name.label}, {run.name.label} has {scored} of {run.planned} results.")
-    return notes
+    return notes + _incompleteness(studies)
+
+
+def _incompleteness(studies: Sequence[Study]) -> list[str]:
+    short = [(study, run) for study, run, _ in _each(studies) if run.scored < run.planned]
+    if len(short) > 3:
+        scored, planned = sum(run.scored for _, run in short), sum(run.planned for _, run in short)
+        return [f"Incomplete: {len(short)} runs, which have {scored} of {planned} results."]
+    return [
+        f"Incomplete: {s.name.label}, {run.name.label} has {run.scored} of {run.planned} results." for s, run in short
+    ]
 
 
 def _share(samples: list[SampleResult], measure: Measure) -> statistics.Estimate | None:
@@ -251,7 +258,13 @@ def _paired(runs: Sequence[Run], measure: Measure) -> list[list[Value]]:
 
 
 def settings(studies: Sequence[Study]) -> Table:
-    columns = [_WHO[0], _WHO[1], Column("model", "Model", "text"), Column("planned", "Planned")]
+    columns = [
+        _WHO[0],
+        _WHO[1],
+        Column("model", "Model", "text"),
+        Column("planned", "Planned"),
+        Column("scored", "Results"),
+    ]
     columns += [Column("epochs", "Epochs"), Column("settings", "Settings", "text"), Column("data", "Data", "text")]
     rows = []
     for study, run, who in _each(studies):
@@ -259,7 +272,7 @@ def settings(studies: Sequence[Study]) -> Table:
         given = {**conditions.options, "version": conditions.version, **conditions.generation, **run.strategy.limits}
         shown = settings_text({key: value for key, value in given.items() if value is not None})
         data = "; ".join(sorted(f"{source.source} (sha256 {source.sha256[:12]})" for source in study.data))
-        rows.append([*who, run.planned, run.epochs, shown, data])
+        rows.append([*who, run.planned, run.scored, run.epochs, shown, data])
     return Table("Runs and their settings", columns, rows)
 
 

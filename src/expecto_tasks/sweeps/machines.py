@@ -66,7 +66,7 @@ class Cluster:
         from distributed import as_completed
 
         futures = {self._submit(name, function, args): name for name, args in calls.items()}
-        for future in as_completed(futures):  # type: ignore[no-untyped-call]
+        for future in as_completed(futures, loop=self._client.loop):  # type: ignore[no-untyped-call]
             try:
                 self._result(future)
             except ExpectoError as error:
