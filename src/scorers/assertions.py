@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from expecto_tasks.core.assertion_runners import runner_for
-from expecto_tasks.core.confine import PackedPairs, PairOutcome, check_assertion, pack_pairs
+from expecto_tasks.core.confine import Limits, PackedPairs, PairOutcome, check_assertion, pack_pairs
 from expecto_tasks.core.pairs import KINDS
 from expecto_tasks.core.previews import show_python
 from expecto_tasks.core.problem import AssertionContext, Problem
 from expecto_tasks.scorers.grade import Grade, Outcome
 from expecto_tasks.scorers.jobs import grade_without_counts, run_job
-from expecto_tasks.scorers.plan import PROBLEMS_KEPT, SHOWN_CHARACTERS, Shown, counterexamples, plan_for, tally
+from expecto_tasks.scorers.plan import PROBLEMS_KEPT, SHOWN_CHARACTERS, Shown, plan_for, with_outcomes
 from expecto_tasks.scorers.settings import Settings
 
 _OUTCOMES: dict[str, Outcome] = {"held": "accepted", "failed": "rejected", "raised": "raised", "limit": "limit"}
@@ -24,11 +24,16 @@ async def grade_assertion(problem: Problem, text: str, settings: Settings) -> Gr
         return await _grade_by_runner(problem, text, settings)
     packed = await run_job(f"{__name__}:packed_pairs", problem, settings)
     context = _context_for(text, problem)
-    report = await check_assertion(text, context, packed)
+    report = await check_assertion(text, context, packed, _limits_for(packed))
     if report.invalid is not None:
         return await grade_without_counts(problem, settings, "assertion", f"invalid assertion: {report.invalid}")
     grade: Grade = await run_job(f"{__name__}:grade_outcomes", problem, settings, context.names, report.outcomes)
     return grade
+
+
+def _limits_for(packed: PackedPairs) -> Limits:
+    """About the time that a specification's budget of work buys."""
+    return Limits(seconds=1.0, total_seconds=20.0 + 0.001 * len(packed.rows))
 
 
 def _context_for(text: str, problem: Problem) -> AssertionContext:
@@ -56,11 +61,7 @@ def grade_outcomes(sha256: str, settings: Settings, names: tuple[str, ...], resu
         explanation = _HELD if outcomes[number] == "accepted" else results[number].detail
         return Shown(", ".join(bindings[: len(pair.inputs)]), ", ".join(bindings[len(pair.inputs) :]), explanation)
 
-    return replace(
-        plan.ungraded("assertion"),
-        counts=tally(plan.kinds, outcomes),
-        counterexamples=counterexamples(plan.kinds, outcomes, show),
-    )
+    return with_outcomes(plan.ungraded("assertion"), plan.kinds, outcomes, show)
 
 
 async def _grade_by_runner(problem: Problem, text: str, settings: Settings) -> Grade:
@@ -80,4 +81,4 @@ async def _grade_by_runner(problem: Problem, text: str, settings: Settings) -> G
         trial = trials[number]
         return Shown(trial.subject, "", trial.detail or (_HELD if trial.status == "held" else ""))
 
-    return replace(blank, counts=tally(kinds, outcomes), counterexamples=counterexamples(kinds, outcomes, show))
+    return with_outcomes(blank, kinds, outcomes, show)

@@ -6,7 +6,6 @@ only work is counted, the outcomes do not depend on the machine's load.
 """
 
 import time
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -19,7 +18,7 @@ from expecto_tasks.dsl.errors import SpecError
 from expecto_tasks.dsl.verdict import DEFAULT_LIMIT
 from expecto_tasks.scorers.grade import Grade, Outcome
 from expecto_tasks.scorers.journal import SHARDS, Job, Journal, open_journal
-from expecto_tasks.scorers.plan import PROBLEMS_KEPT, SHOWN_CHARACTERS, Plan, Shown, counterexamples, plan_for, tally
+from expecto_tasks.scorers.plan import PROBLEMS_KEPT, SHOWN_CHARACTERS, Plan, Shown, plan_for, with_outcomes
 from expecto_tasks.scorers.settings import Settings
 
 ROUND_LIMITS = (DEFAULT_LIMIT // 1000, DEFAULT_LIMIT // 100, DEFAULT_LIMIT // 10, DEFAULT_LIMIT)
@@ -51,9 +50,7 @@ def advance(job: Job) -> Grade | bool:
             return pairs.show(number, "The check reached a limit.")
         return pairs.show(number, str(checker.explain_decoded(pairs.arguments(number))) if job.explain else "")
 
-    kinds = pairs.plan.kinds
-    found = counterexamples(kinds, outcomes, show)
-    return replace(pairs.plan.ungraded("specification"), counts=tally(kinds, outcomes), counterexamples=found)
+    return with_outcomes(pairs.plan.ungraded("specification"), pairs.plan.kinds, outcomes, show)
 
 
 class _Side(dict[int, tuple[Any, ...]]):

@@ -1,11 +1,10 @@
 """Which of a problem's pairs are scored, and how their outcomes become a grade. This runs in a worker."""
 
 import random
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, replace
 from functools import lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from expecto_tasks.core.pairs import KINDS, Kind
@@ -71,26 +70,27 @@ def ungraded(sha256: str, settings: Settings, kind: Literal["specification", "as
     return plan_for(sha256, settings).ungraded(kind, reason)
 
 
-def tally(kinds: Sequence[Kind], outcomes: Sequence[Outcome]) -> dict[Kind, Counts]:
-    counted = Counter(zip(kinds, outcomes, strict=True))
-    return {kind: Counts(**{outcome: n for (of, outcome), n in counted.items() if of == kind}) for kind in KINDS}
-
-
-def counterexamples(
-    kinds: Sequence[Kind], outcomes: Sequence[Outcome], show: Callable[[int], Shown]
-) -> tuple[Counterexample, ...]:
-    """The first few pairs of each kind that went wrong, the worst outcomes first."""
-    found = []
+def with_outcomes(
+    blank: Grade, kinds: Sequence[Kind], outcomes: Sequence[Outcome], show: Callable[[int], Shown]
+) -> Grade:
+    """The grade with its counts, and with a few pairs of each kind for people to look at."""
+    numbers: dict[Kind, dict[Outcome, list[int]]] = {kind: defaultdict(list) for kind in KINDS}
+    for number, (kind, outcome) in enumerate(zip(kinds, outcomes, strict=True)):
+        numbers[kind][outcome].append(number)
+    counts = {kind: Counts(**{outcome: len(found) for outcome, found in numbers[kind].items()}) for kind in KINDS}
+    examples = []
     for kind in KINDS:
-        for number in islice(_gone_wrong(kind, kinds, outcomes), _SHOWN_PER_KIND):
+        for number in _worth_showing(blank, kind, numbers[kind]):
             inputs, outputs, explanation = show(number)
             explanation = explanation[:_EXPLANATION_CHARACTERS]
-            found.append(Counterexample(_SINGULAR[kind], outcomes[number], inputs, outputs, explanation))
-    return tuple(found)
+            examples.append(Counterexample(_SINGULAR[kind], outcomes[number], inputs, outputs, explanation))
+    return replace(blank, counts=counts, counterexamples=tuple(examples))
 
 
-def _gone_wrong(kind: Kind, kinds: Sequence[Kind], outcomes: Sequence[Outcome]) -> Iterator[int]:
-    for outcome in ("rejected" if kind == "correct" else "accepted", "raised", "unknown", "limit"):
-        if outcome in outcomes:
-            numbers = (n for n, found in enumerate(outcomes) if found == outcome and kinds[n] == kind)
-            yield from islice(numbers, 1 if outcome == "limit" else None)
+def _worth_showing(blank: Grade, kind: Kind, numbers: Mapping[Outcome, list[int]]) -> list[int]:
+    """The first that went wrong, worst first. Where one caught bug makes for soundness, the catches come before."""
+    wrong = numbers["rejected" if kind == "correct" else "accepted"]
+    faults = [*wrong, *numbers["raised"], *numbers["unknown"], *numbers["limit"][:1]][:_SHOWN_PER_KIND]
+    if kind == "incorrect" and blank.soundness == "any" and numbers["rejected"]:
+        return numbers["rejected"][:_SHOWN_PER_KIND] + (faults if blank.strict_applies else [])
+    return faults

@@ -43,5 +43,7 @@ def _counts(counts: Counts) -> str:
 
 
 def _counterexample(item: Counterexample) -> str:
-    lines = [f"{_PAIRS[item.pair]} {_FATES[item.outcome]}:", item.input, item.output, *item.explanation.splitlines()]
+    caught = (item.pair, item.outcome) == ("incorrect", "rejected")
+    heading = "It catches the bug:" if caught else f"{_PAIRS[item.pair]} {_FATES[item.outcome]}:"
+    lines = [heading, item.input, item.output, *item.explanation.splitlines()]
     return "\n    ".join(filter(None, lines))

@@ -86,6 +86,13 @@ def test_tests_with_one_output_are_scored_on_near_misses():
     assert "near misses decide soundness" in summarise(exact)
 
 
+def test_where_one_catch_is_enough_the_catch_is_shown():
+    buggy = make_problem(incorrect=pairs_of([(1, 2), (3, -6)]), soundness="any", strict_applies=False)
+    result = grade(buggy, spec("result > 0"))
+    assert (result.classification, [item.output for item in result.counterexamples]) == ("S&C", ["result = -6"])
+    assert "It catches the bug" in summarise(result)
+
+
 def test_strict_does_not_apply_where_several_outputs_are_right():
     result = grade(make_problem(strict_applies=False), DOUBLE)
     assert (result.classification, result.strict, result.counts["near_misses"].total) == ("S&C", None, 0)
@@ -152,7 +159,7 @@ class TestBudget:
         assert (result.classification, result.strict) == ("S&C", True)
 
     def test_the_budget_runs_out_at_the_same_pair_however_the_work_is_sliced(self, problem, monkeypatch):
-        text = spec("result == 2 * x ∧ ∀(i) :: 0 <= i < 3000 * x ==> (i * i + x) % 7 < 7")
+        text = spec("result == 2 * x ∧ ∀(i) :: 0 <= i < 20000 * x ==> (i * i + x) % 7 < 7")
         monkeypatch.setattr(specifications, "FIRST_SECONDS", 600)
         whole = grade(problem, text, max_pairs=20)
         monkeypatch.setattr(specifications, "FIRST_SECONDS", 0)

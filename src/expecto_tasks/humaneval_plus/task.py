@@ -1,14 +1,12 @@
 """The task ``humaneval_plus``: HumanEval's 164 functions (Chen et al., 2021) with the tests of EvalPlus."""
 
-import hashlib
 from typing import Any, Literal
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 
-from expecto_tasks.core import codec
-from expecto_tasks.core.problem import Origin
 from expecto_tasks.core.samples import short_errors, to_sample
+from expecto_tasks.custom.dataset import origin_of_record
 from expecto_tasks.humaneval_plus.preparation import record_to_problem
 from expecto_tasks.humaneval_plus.problems import VERSION, load_humaneval_plus
 from expecto_tasks.scorers.task import specification_task
@@ -38,5 +36,4 @@ def humaneval_plus(
 
 def record_to_sample(record: dict[str, Any]) -> Sample:
     """A row of HumanEval+ as a sample, for Inspect's own dataset readers. Its pairs go into the cache."""
-    sha256 = hashlib.sha256(codec.dumps(record).encode()).hexdigest()
-    return to_sample(record_to_problem(record, Origin("humaneval_plus", {}, "a single row of HumanEval+", sha256)))
+    return to_sample(record_to_problem(record, origin_of_record("humaneval_plus", record)))
