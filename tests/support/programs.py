@@ -76,6 +76,24 @@ class Programs:
                 return self.random.choice([None, self.value(element)])
         return self.random.choice([value for value in SCALARS[type_] if not in_key or value == value])
 
+    def source(self, type_, value):
+        """A result of ``value`` as an expression."""
+        inside = parts(type_)
+        match type_:
+            case ListType() | SetType() | MultisetType():
+                items = ", ".join(self.source(inside[0], item) for item in value)
+                text = {ListType: "[%s]", SetType: "{%s}", MultisetType: "multiset{%s}"}[type(type_)] % items
+            case MapType():
+                entries = (": ".join(map(self.source, inside, entry)) for entry in value.items())
+                text = f"map{{{', '.join(entries)}}}"
+            case TupleType():
+                text = f"({', '.join(map(self.source, inside, value))},)"
+            case OptionType():
+                text = "none" if value is None else f"some({self.source(inside[0], value)})"
+            case _:
+                return quote(value, "'") if type_ == CHAR else f"({value})"
+        return f"(lambda (typed: {type_}) = typed)({text})"
+
     def expression(self, type_, scope, depth):
         if isinstance(type_, FunctionType):
             names = self.bound(type_.parameters)

@@ -1,7 +1,7 @@
 """The builtins that have an exact counterpart in z3. Any other, or any that returns ``None``, is left opaque."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 
 import z3
 
@@ -167,6 +167,11 @@ def _has_key(session: Session, result: Type, mapping: Value, key: Value) -> Valu
     return as_truth(operators.member(session, key, mapping))
 
 
+def _map_get(session: Session, result: Type, mapping: Value, key: Value, default: Value) -> Value | None:
+    image = operators.element_at(session, mapping, key)
+    return image and operators.merged(session, image.defined, image.as_defined(), default)
+
+
 def _is_some(present: bool, session: Session, result: Type, option: Value) -> Value:
     formula = session.sorts.is_some(option.type, session.term(option))
     return truth(formula if present else negated(formula))
@@ -199,6 +204,20 @@ def _recased(letters: str, shift: int, session: Session, result: Type, text: Val
 
 def _chr(session: Session, result: Type, code: Value) -> Value:
     return Value(CHAR, code.shape, both(code.shape >= 0, code.shape < CODE_POINTS))
+
+
+def _str2int(session: Session, result: Type, text: Value) -> Value | None:
+    chars = [session.term(char) for char in session.items(text) or []]
+    if not chars:
+        return None
+
+    def number(digits: list[Term], sign: int, otherwise: Term) -> Term:
+        value = reduce(lambda total, digit: 10 * total + (digit - ord("0")), digits, session.sorts.integer(0))
+        return choose(bool(digits) and all_of([_in_ranges(["09"], digit) for digit in digits]), sign * value, otherwise)
+
+    invalid = session.sorts.integer(-1)
+    unsigned = choose(chars[0] == ord("+"), number(chars[1:], 1, invalid), number(chars, 1, invalid))
+    return Value(INT, choose(chars[0] == ord("-"), number(chars[1:], -1, invalid), unsigned))
 
 
 def _is_empty(members: Term) -> Formula:
@@ -238,12 +257,14 @@ ENCODINGS: dict[str, Encoding] = {
     "set_is_member": lambda session, result, element, members: as_truth(operators.member(session, element, members)),
     "set_is_empty": _direct(_is_empty, compares=True),
     "has_key": _has_key,
+    "map_get": _map_get,
     "some": lambda session, result, item: Value(result, session.sorts.build(result, [session.term(item)])),
     "is_some": partial(_is_some, True),
     "is_none": partial(_is_some, False),
     "unwrap": _unwrap,
     "ord": _direct(lambda char: char),
     "chr": _chr,
+    "str2int": _str2int,
     **dict.fromkeys(("uppercase", "to_upper"), partial(_recased, "az", ord("A") - ord("a"))),
     **dict.fromkeys(("lowercase", "to_lower"), partial(_recased, "AZ", ord("a") - ord("A"))),
     **{name: _direct(partial(_in_ranges, ranges)) for name, ranges in _CHARACTER_CLASSES.items()},

@@ -11,7 +11,7 @@ from expecto_tasks.dsl.inference.operators import holds_function
 from expecto_tasks.dsl.nodes import Definition
 from expecto_tasks.dsl.runtime.undefined import LimitReached
 from expecto_tasks.dsl.smt import contracts
-from expecto_tasks.dsl.smt.sorts import is_plain, order_key
+from expecto_tasks.dsl.smt.sorts import identity
 from expecto_tasks.dsl.smt.symbolic import CHOICE, Known, Parts, Value, dependencies_of, undefined
 
 if TYPE_CHECKING:
@@ -47,8 +47,8 @@ class Calls:
                     pending.pop()
                 return work()
             except Postponed as postponed:
-                key = _identity(postponed.function, postponed.arguments)
-                if any(key == _identity(other.function, other.arguments) for other in pending[-_DEEPEST_CONCRETE:]):
+                key = _key(postponed.function, postponed.arguments)
+                if any(key == _key(other.function, other.arguments) for other in pending[-_DEEPEST_CONCRETE:]):
                     raise LimitReached from None  # The call needs its own result.
                 pending.append(postponed)
 
@@ -58,7 +58,7 @@ class Calls:
         if definition.kind == "informal":
             return self._informal(definition, arguments)
         concrete = all(argument.is_concrete for argument in arguments)
-        key = _identity(function, arguments), self._encoder.coarse and not concrete
+        key = _key(function, arguments), self._encoder.coarse and not concrete
         if key not in self._results:
             self._results[key] = (self._concrete if concrete else self._symbolic)(function, definition, arguments)
         return self._results[key]
@@ -109,13 +109,11 @@ class Calls:
         return session.free(definition.result.type, term, dependencies_of(arguments) | {CHOICE})
 
 
-def _identity(function: nodes.Name, arguments: Sequence[Value]) -> Hashable:
+def _key(function: nodes.Name, arguments: Sequence[Value]) -> Hashable:
     def of(value: Value) -> Hashable:
         if not value.is_concrete:
             return value
-        if value.defined is False:
-            return None
-        return (value.shape.value,) if is_plain(value.type) else order_key(value.shape.value)
+        return None if value.defined is False else identity(value.type, value.shape.value)
 
     return function.target, tuple(map(of, arguments))
 
@@ -123,5 +121,5 @@ def _identity(function: nodes.Name, arguments: Sequence[Value]) -> Hashable:
 def _outline(value: Value) -> Hashable:
     """What is known of a value. A recursion in which this does not change could be inlined for ever."""
     if isinstance(value.shape, Known):
-        return order_key(value.shape.value)
+        return identity(value.type, value.shape.value)
     return len(value.shape.items) if isinstance(value.shape, Parts) else None

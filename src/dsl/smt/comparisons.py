@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 from expecto_tasks.dsl import nodes
+from expecto_tasks.dsl.nodes import Expr
+from expecto_tasks.dsl.runtime.arithmetic import decimal_value
 from expecto_tasks.dsl.smt import builtins, operators
 from expecto_tasks.dsl.smt.logic import all_of, both
-from expecto_tasks.dsl.smt.symbolic import Value, dependencies_of, junction, negation, undefined
-from expecto_tasks.dsl.types import BOOL
+from expecto_tasks.dsl.smt.symbolic import Value, dependencies_of, junction, known, negation, undefined
+from expecto_tasks.dsl.types import BOOL, INT
 
 if TYPE_CHECKING:
     from expecto_tasks.dsl.smt.encoder import Encoder, Scope
+
+_DECIMAL = re.compile("0|-?[1-9][0-9]*")
 
 
 def compare(encoder: Encoder, node: nodes.Compare, scope: Scope) -> Value:
@@ -22,15 +27,33 @@ def compare(encoder: Encoder, node: nodes.Compare, scope: Scope) -> Value:
     def links() -> Iterator[Value]:
         for left, symbol, right in zip(node.operands, node.operators, node.operands[1:], strict=False):
             positive = {"!=": "==", "not in": "in"}.get(symbol, symbol)
-            if positive == "in" and isinstance(right, nodes.Range):
-                link = _in_range(encoder, value_of(left), [value_of(end) for end in right.children()])
-            elif positive == "==" and (first := _counted_list(left)) and (second := _counted_list(right)):
-                link = _same_elements(encoder, left, value_of(first), value_of(second))
-            else:
-                link = _link(encoder, positive, value_of(left), value_of(right))
+            link = _idiom(encoder, value_of, left, positive, right)
+            link = link or _link(encoder, positive, value_of(left), value_of(right))
             yield link if positive == symbol else negation(link)
 
     return junction(True, links())
+
+
+def _idiom(encoder: Encoder, value_of: Callable[[Expr], Value], left: Expr, symbol: str, right: Expr) -> Value | None:
+    """Comparisons that z3 can reason about, though it cannot about their operands."""
+    if symbol == "in" and isinstance(right, nodes.Range):
+        return _in_range(encoder, value_of(left), [value_of(end) for end in right.children()])
+    if symbol != "==":
+        return None
+    if (first := _argument("list2multiset", left)) and (second := _argument("list2multiset", right)):
+        return _same_elements(encoder, left, value_of(first), value_of(second))
+    for side, other in ((left, right), (right, left)):
+        if (number := _argument("int2str", side)) and value_of(other).is_known:
+            return _is_written_as(encoder, value_of(number), value_of(other).shape.value)
+    return None
+
+
+def _is_written_as(encoder: Encoder, number: Value, text: str) -> Value:
+    encoder.session.spend(len(text) ** 2 // 100)
+    if not _DECIMAL.fullmatch(text):
+        return known(BOOL, False).given(number.defined, number.dependencies)
+    magnitude = decimal_value(text.removeprefix("-"))
+    return _link(encoder, "==", number, known(INT, -magnitude if text.startswith("-") else magnitude))
 
 
 def _link(encoder: Encoder, symbol: str, left: Value, right: Value) -> Value:
@@ -57,14 +80,14 @@ def _in_range(encoder: Encoder, element: Value, ends: list[Value]) -> Value:
     return inside.given(all_of([operand.defined for operand in operands]), dependencies_of(operands))
 
 
-def _counted_list(node: nodes.Expr) -> nodes.Expr | None:
+def _argument(builtin: str, node: Expr) -> Expr | None:
     match node:
-        case nodes.Call(nodes.Name("list2multiset", target=None), [argument]):
+        case nodes.Call(nodes.Name(name, target=None), [argument]) if name == builtin:
             return argument
     return None
 
 
-def _same_elements(encoder: Encoder, call: nodes.Expr, first: Value, second: Value) -> Value:
+def _same_elements(encoder: Encoder, call: Expr, first: Value, second: Value) -> Value:
     """``list2multiset(first) == list2multiset(second)``, which is how a permutation is written."""
     assert isinstance(call, nodes.Call)
     session = encoder.session

@@ -12,7 +12,16 @@ from expecto_tasks.dsl.smt.models import NoValue
 from expecto_tasks.dsl.smt.queries import Refusal, read
 from expecto_tasks.dsl.smt.search import Found, Goal, fresh_result, search
 from expecto_tasks.dsl.smt.sorts import has_bounds, is_plain
-from expecto_tasks.dsl.smt.symbolic import CHOICE, Dependencies, Fact, Value, dependencies_of, truth, undefined
+from expecto_tasks.dsl.smt.symbolic import (
+    CHOICE,
+    MAY_GO_UNCHOSEN,
+    Dependencies,
+    Fact,
+    Value,
+    dependencies_of,
+    truth,
+    undefined,
+)
 
 if TYPE_CHECKING:
     from expecto_tasks.dsl.smt.encoder import Encoder
@@ -81,6 +90,8 @@ def _open(encoder: Encoder, contract: Definition, arguments: Sequence[Value], en
         # No model needs this fact, so what it alone rests on must not keep a model from being confirmed.
         dependencies |= session.fact(implies(exists.true, holds), dependencies, optional=True)
         dependencies |= {item for item in exists.dependencies if isinstance(item, Fact)}
+    else:
+        dependencies |= {MAY_GO_UNCHOSEN}
     return Value(type_, result.shape).given(holds, dependencies)
 
 

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from collections.abc import Callable
 from typing import Any
 
 import z3
@@ -26,7 +27,7 @@ from expecto_tasks.dsl.types import (
 from expecto_tasks.dsl.values import CODE_POINTS, Complement, FrozenMap, all_values, count_values, nan_test, part_types
 
 _LONGEST_LIST = 10_000
-_COMPARISON_RLIMIT = 50_000
+_READING_WORK = 5_000
 
 
 class NoValue(Exception):
@@ -34,7 +35,8 @@ class NoValue(Exception):
 
 
 class Model:
-    def __init__(self, sorts: Sorts, model: Any) -> None:
+    def __init__(self, sorts: Sorts, model: Any, is_contradiction: Callable[[Term], bool]) -> None:
+        self._is_contradiction = is_contradiction
         self._sorts = sorts
         self._model = model
 
@@ -42,6 +44,7 @@ class Model:
         return bool(formula if isinstance(formula, bool) else self.value(BOOL, formula))
 
     def value(self, type_: Type, term: Term) -> Any:
+        self._sorts.spend(_READING_WORK)
         term = self._model.eval(term, model_completion=True)
         match type_:
             case ListType(element):
@@ -64,7 +67,8 @@ class Model:
                 return FrozenMap(counts)
             case MapType(key, image):
                 entries = self._entries(key, OptionType(image), self._sorts.field(type_, term), None)
-                return FrozenMap({at: some[0] for at, some in entries.items()})
+                token = self.value(INT, self._sorts.field(type_, term, 1))
+                return FrozenMap({at: entries[at][0] for at in self._sorts.in_order(token, entries)})
         return _scalar(type_, term)
 
     def _set(self, element: Type, term: Term) -> Any:
@@ -88,13 +92,16 @@ class Model:
                     raise NoValue
                 entries[at] = item
                 rebuilt = z3.Store(rebuilt, place, self._model.eval(array[place], model_completion=True))
-        solver = z3.SimpleSolver(self._sorts.context)
-        solver.set(rlimit=_COMPARISON_RLIMIT, ctrl_c=False)
-        anywhere = self._sorts.constant(key)
-        solver.add(array[anywhere] != rebuilt[anywhere])
-        if solver.check() != z3.unsat:
+        if not self._same(key, array, rebuilt):
             raise NoValue
         return entries
+
+    def _same(self, key: Type, array: Term, rebuilt: Term) -> bool:
+        bottoms = [_without_stores(term) for term in (array, rebuilt)]
+        if z3.is_const_array(bottoms[0]) and count_values(key) is None:
+            return bool(bottoms[0].eq(bottoms[1]))
+        anywhere = self._sorts.constant(key)
+        return self._is_contradiction(array[anywhere] != rebuilt[anywhere])
 
     def _places(self, key: Type, array: Term) -> list[Term]:
         """The keys that ``array`` mentions."""
@@ -104,11 +111,18 @@ class Model:
         while pending:
             term = pending.pop()
             if term.get_id() not in seen:
+                self._sorts.spend(_READING_WORK)
                 seen.add(term.get_id())
                 pending += term.children()
                 if term.sort() == self._sorts.sort(key) and z3.Z3_is_ground(term.ctx_ref(), term.as_ast()):
                     found.append(term)
         return found
+
+
+def _without_stores(array: Term) -> Term:
+    while z3.is_store(array):
+        array = array.arg(0)
+    return array
 
 
 def _scalar(type_: Type, term: Term) -> Any:

@@ -98,11 +98,20 @@ def less(session: Session, left: Value, right: Value, or_equal: bool = False) ->
 
 def _string_less(session: Session, left: Value, right: Value, or_equal: bool) -> Formula | None:
     first, second = session.items(left), session.items(right)
-    if first is None or second is None:
-        return None
+    if second is None:
+        return None if first is None else negated(_string_less(session, right, left, not or_equal))
+    if first is None:
+        return _sequence_less(session, session.term(left), second, or_equal)
     rest: Formula = len(first) < len(second) + or_equal
     for one, other in reversed(list(zip(first, second, strict=False))):
         rest = any_of((less(session, one, other), both(equal(session, one, other), rest)))
+    return rest
+
+
+def _sequence_less(session: Session, text: Term, chars: Sequence[Value], or_equal: bool) -> Formula:
+    rest = both(or_equal, z3.Length(text) == len(chars))
+    for at, char in reversed(list(enumerate(map(session.term, chars)))):
+        rest = any_of((z3.Length(text) == at, text[at] < char, both(text[at] == char, rest)))
     return rest
 
 
@@ -120,6 +129,9 @@ def equal(session: Session, left: Value, right: Value) -> Formula | None:
     if is_plain(type_):
         return first == second
     if type_ == REAL:
+        # Only a zero or a NaN makes the two equalities differ, and z3 substitutes through the plain one.
+        if any(isinstance(side.shape, Known) and abs(side.shape.value) > 0 for side in (left, right)):
+            return first == second
         return z3.fpEQ(first, second, first.ctx)
     sorts = session.sorts
     if isinstance(type_, MapType) and all(map(is_plain, part_types(type_))):

@@ -1,15 +1,17 @@
 """Asking z3. "Unsatisfiable" always holds of the language too; a model counts only once it is confirmed."""
 
+import copy
 from enum import Enum
 from typing import Any
 
 import z3
 
-from expecto_tasks.dsl.smt.logic import Formula, all_of, both, implies, negated
+from expecto_tasks.dsl.smt.logic import Formula, Term, all_of, both, implies, negated
 from expecto_tasks.dsl.smt.models import Model, NoValue
 from expecto_tasks.dsl.smt.session import Session
-from expecto_tasks.dsl.smt.sorts import fills_sort, has_bounds, order_key
+from expecto_tasks.dsl.smt.sorts import fills_sort, has_bounds, identity
 from expecto_tasks.dsl.smt.symbolic import (
+    MAY_GO_UNCHOSEN,
     UNVERIFIABLE,
     Dependencies,
     Fact,
@@ -21,6 +23,7 @@ from expecto_tasks.dsl.smt.symbolic import (
     known,
     undefined,
 )
+from expecto_tasks.dsl.types import MapType, MultisetType
 
 RLIMIT_WORK = 20
 """One unit of z3's resource count, in the evaluator's units."""
@@ -46,11 +49,13 @@ class Query:
 
     def __init__(self, session: Session, formula: Formula, dependencies: Dependencies, every_choice: bool = False):
         self._session = session
-        self._verifiable = UNVERIFIABLE not in dependencies
+        self._verifiable = UNVERIFIABLE not in dependencies and not (every_choice and MAY_GO_UNCHOSEN in dependencies)
         numbered = sorted((item for item in dependencies if isinstance(item, Numbered)), key=lambda item: item.number)
         self._opaques = [item for item in numbered if isinstance(item, Opaque)]
         self._symbols = [item for item in numbered if isinstance(item, Symbol) and not fills_sort(item.type)]
         self._bounded: set[Symbol] = set()
+        # Constraints that steer z3 towards a model that can be confirmed. They are dropped if they leave none.
+        self._guesses: list[Formula] = []
         facts = [item.formula for item in numbered if isinstance(item, Fact) and (every_choice or not item.optional)]
         bounds = [session.sorts.within(symbol.type, symbol.term, deep=False) for symbol in self._symbols]
         self._formula = all_of([formula, *facts, *bounds])
@@ -66,10 +71,15 @@ class Query:
         return self._ask(z3.Solver(ctx=context), formula, None) if answer is Refusal.GAVE_UP else answer
 
     def confirmed(self) -> Answer:
+        finite = [symbol for symbol in self._symbols if isinstance(symbol.type, MapType | MultisetType)]
+        self._guesses = [self._session.sorts.small(symbol.type, symbol.term) for symbol in finite]
         for _ in range(_CORRECTIONS):
-            answer = self.unconfirmed()
+            answer = self.unconfirmed(all_of(self._guesses))
             if isinstance(answer, Refusal):
-                return answer
+                if not self._guesses:
+                    return answer
+                self._guesses = []
+                continue
             try:
                 corrections = self._ill_formed(answer) or self._misjudged(answer)
             except NoValue:
@@ -78,6 +88,11 @@ class Query:
                 return answer if self._verifiable else Refusal.GAVE_UP
             self._formula = all_of([self._formula, *corrections])
         return Refusal.GAVE_UP
+
+    def substituted(self, replacements: list[tuple[Term, Term]]) -> "Query":
+        other = copy.copy(self)
+        other._formula = z3.substitute(self._session.sorts.formula(self._formula), *replacements)
+        return other
 
     def _ask(self, solver: Any, formula: Formula, rlimit: int | None) -> Answer:
         session = self._session
@@ -93,8 +108,11 @@ class Query:
             status = z3.unknown  # z3 raises for some formulas outside the theories that it can combine.
         session.work += RLIMIT_WORK * min(share, _resource_count(solver) - before)
         if status == z3.sat:
-            return Model(session.sorts, solver.model())
+            return Model(session.sorts, solver.model(), self._is_contradiction)
         return Refusal.IMPOSSIBLE if status == z3.unsat else Refusal.GAVE_UP
+
+    def _is_contradiction(self, formula: Formula) -> bool:
+        return self._ask(z3.SimpleSolver(formula.ctx), formula, _FIRST_TRY_RLIMIT) is Refusal.IMPOSSIBLE
 
     def _ill_formed(self, model: Model) -> list[Formula]:
         """The quantified bounds of a type are slow and seldom matter, so each is added only once a model breaks it."""
@@ -109,34 +127,33 @@ class Query:
                     raise
                 self._bounded.add(symbol)
                 corrections.append(self._session.sorts.within(symbol.type, symbol.term))
+                self._guesses.append(self._session.sorts.small(symbol.type, symbol.term))
         return corrections
 
     def _misjudged(self, model: Model) -> list[Formula]:
-        """The true value of each opaque operation that the model has wrong."""
+        """The true value of each opaque operation that the model has wrong, where its arguments are right."""
         corrections: list[Formula] = []
+        wrong: set[Opaque] = set()
         for opaque in self._opaques:
-            try:
-                arguments = [read(self._session, model, argument) for argument in opaque.arguments]
-            except NoValue:
-                if corrections:
-                    continue  # An argument may be the result of an operation that is already being corrected.
-                raise
+            if not wrong.isdisjoint(opaque.needs):
+                continue
+            arguments = [read(self._session, model, argument) for argument in opaque.arguments]
             actual = self._session.run(opaque.operation, arguments)
             if actual is None:
                 raise NoValue
             if not _agrees(model, opaque, actual):
-                corrections.append(self._correction(opaque, arguments, actual))
+                wrong.add(opaque)
+                # Left alone, z3 would move on to other arguments, where it can invent a result again.
+                self._guesses.append(all_of(map(self._equals, opaque.arguments, arguments)))
+                result = Value(actual.type, opaque.term, opaque.defined)
+                corrections.append(implies(self._guesses[-1], self._equals(result, actual)))
         return corrections
 
-    def _correction(self, opaque: Opaque, arguments: list[Value], actual: Value) -> Formula:
-        def equals(value: Value, concrete: Value) -> Formula:
-            if concrete.defined is False:
-                return negated(value.defined)
-            same = isinstance(value.shape, Known) or self._session.term(value) == self._session.term(concrete)
-            return both(value.defined, same)
-
-        result = Value(actual.type, opaque.term, opaque.defined)
-        return implies(all_of(map(equals, opaque.arguments, arguments)), equals(result, actual))
+    def _equals(self, value: Value, concrete: Value) -> Formula:
+        if concrete.defined is False:
+            return negated(value.defined)
+        same = isinstance(value.shape, Known) or self._session.term(value) == self._session.term(concrete)
+        return both(value.defined, same)
 
 
 def read(session: Session, model: Model, value: Value) -> Value:
@@ -151,12 +168,13 @@ def read(session: Session, model: Model, value: Value) -> Value:
 def _agrees(model: Model, opaque: Opaque, actual: Value) -> bool:
     if model.holds(opaque.defined) != actual.defined:
         return False
+    if actual.defined is False:
+        return True
     try:
-        return actual.defined is False or order_key(model.value(actual.type, opaque.term)) == order_key(
-            actual.shape.value
-        )
+        guessed = model.value(actual.type, opaque.term)
     except NoValue:
         return False
+    return identity(actual.type, guessed) == identity(actual.type, actual.shape.value)
 
 
 def _resource_count(solver: Any) -> int:

@@ -1,5 +1,6 @@
 """The three questions that the checker hands over."""
 
+import random
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from expecto_tasks.dsl.runtime.undefined import Deferred, LimitReached
 from expecto_tasks.dsl.smt.encoder import Encoder
 from expecto_tasks.dsl.smt.logic import Formula, negated
 from expecto_tasks.dsl.smt.queries import Query, Refusal
+from expecto_tasks.dsl.smt.samples import sample
 from expecto_tasks.dsl.smt.search import search
 from expecto_tasks.dsl.smt.session import Evaluate, Session
 from expecto_tasks.dsl.smt.sorts import Inexpressible
@@ -16,8 +18,10 @@ from expecto_tasks.dsl.smt.symbolic import Dependencies, Value, known, undefined
 from expecto_tasks.dsl.stack import make_room
 from expecto_tasks.dsl.verdict import DEFAULT_LIMIT, Outcome, Reason, Verdict
 
-# Consistency is asked of every candidate in a search, and an answer that is slow to come seldom comes at all.
-_CONSISTENCY_SHARE = 4
+# Refutation and consistency are asked of every candidate in a search, and a proof that is slow to come seldom comes.
+_SEARCH_SHARE = 8
+_SAMPLES = 200
+_SAMPLES_FOR_Z3 = 3
 
 T = TypeVar("T")
 
@@ -75,7 +79,7 @@ def decide(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate,
 
 def refutes(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> bool:
     """Whether ``spec`` is proved false of the arguments whatever its informal definitions mean."""
-    question = Question(program, evaluate, limit, uninterpreted=True)
+    question = Question(program, evaluate, limit // _SEARCH_SHARE, uninterpreted=True)
 
     def is_always_false() -> bool:
         value = question.spec_of(arguments)
@@ -88,14 +92,37 @@ def refutes(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate
 def consistency(program: nodes.Program, evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> Consistency:
     """Whether some arguments, and some meaning of the informal definitions, make ``spec`` true; and false."""
 
-    def can_be(wanted: bool) -> bool | None:
-        question = Question(program, evaluate, limit // _CONSISTENCY_SHARE, uninterpreted=True)
+    def question() -> Question:
+        return Question(program, evaluate, limit // _SEARCH_SHARE, uninterpreted=True)
 
-        def goal(arguments: Sequence[Value]) -> tuple[Formula, Dependencies]:
-            value = question.spec(arguments)
-            return value.true if wanted else value.false, value.dependencies
+    seen = _witnessed(question())
+    return Consistency(*(wanted in seen or _can_be(question(), wanted) for wanted in (True, False)))
 
-        found = question.within_limits(lambda: search(question.encoder, question.types, goal))
-        return None if found is None or found is Refusal.GAVE_UP else found is not Refusal.IMPOSSIBLE
 
-    return Consistency(can_be(True), can_be(False))
+def _witnessed(question: Question) -> set[bool]:
+    """The values that ``spec`` takes on a few small arguments, which spares most specifications a search."""
+    seen: set[bool] = set()
+
+    def try_samples() -> None:
+        source = random.Random(0)
+        queries_left = _SAMPLES_FOR_Z3
+        for _ in range(_SAMPLES):
+            value = question.spec_of([sample(type_, source) for type_ in question.types])
+            for wanted, formula in ((True, value.true), (False, value.false)):
+                if wanted not in seen and question.possible(formula, value):
+                    seen.add(wanted)
+            queries_left -= not value.is_concrete
+            if len(seen) == 2 or not queries_left:
+                return
+
+    question.within_limits(try_samples)
+    return seen
+
+
+def _can_be(question: Question, wanted: bool) -> bool | None:
+    def goal(arguments: Sequence[Value]) -> tuple[Formula, Dependencies]:
+        value = question.spec(arguments)
+        return value.true if wanted else value.false, value.dependencies
+
+    found = question.within_limits(lambda: search(question.encoder, question.types, goal))
+    return None if found is None or found is Refusal.GAVE_UP else found is not Refusal.IMPOSSIBLE

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import z3
 
-from expecto_tasks.dsl.smt.logic import Formula, Term, all_of, any_of
+from expecto_tasks.dsl.smt.logic import Formula, Term, all_of, any_of, both
 from expecto_tasks.dsl.smt.models import Model, NoValue
 from expecto_tasks.dsl.smt.queries import Answer, Query, Refusal
+from expecto_tasks.dsl.smt.session import Session
 from expecto_tasks.dsl.smt.symbolic import CHOICE, Dependencies, Parts, Value, dependencies_of
 from expecto_tasks.dsl.types import INT, ListType, Type
 
@@ -88,8 +89,27 @@ class Lengths:
         self._terms = [z3.Length(term) for value in values for term in _lists_in(value)]
         self._untried: list[Formula] = []
         self._caps = [1, 2, 4, 8, _LONGEST]
+        self._forced = self._forced_lengths(encoder.session)
+
+    def _forced_lengths(self, session: Session) -> list[list[int]] | None:
+        """The lengths, if arithmetic alone leaves one possibility or none. z3 is slow to build a long sequence."""
+        numbers = [session.sorts.constant(INT) for _ in self._terms]
+        query = self._query.substituted(list(zip(self._terms, numbers, strict=True)))
+        natural = all_of([number >= 0 for number in numbers])
+        answer = query.unconfirmed(natural)
+        if isinstance(answer, Refusal):
+            return [] if answer is Refusal.IMPOSSIBLE else None
+        lengths = [answer.value(INT, number) for number in numbers]
+        if (
+            max(lengths) > _LONGEST
+            or query.unconfirmed(both(natural, _differ(numbers, lengths))) is not Refusal.IMPOSSIBLE
+        ):
+            return None
+        return [lengths]
 
     def another(self) -> list[int] | Refusal:
+        if self._forced is not None:
+            return self._forced.pop() if self._forced else Refusal.IMPOSSIBLE
         for answer in self._answers():
             if isinstance(answer, Refusal):
                 return answer
@@ -98,7 +118,7 @@ class Lengths:
             except NoValue:
                 break
             if max(lengths) <= _LONGEST:
-                self._untried.append(any_of([term != n for term, n in zip(self._terms, lengths, strict=True)]))
+                self._untried.append(_differ(self._terms, lengths))
                 return lengths
         return Refusal.GAVE_UP
 
@@ -110,6 +130,10 @@ class Lengths:
                 yield answer
             del self._caps[0]
         yield self._query.unconfirmed(all_of(self._untried))
+
+
+def _differ(terms: list[Term], numbers: list[int]) -> Formula:
+    return any_of([term != number for term, number in zip(terms, numbers, strict=True)])
 
 
 def _lists_in(value: Value) -> list[Term]:

@@ -5,7 +5,7 @@ with a token for the order of its keys, so that equal terms are always interchan
 """
 
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -31,6 +31,7 @@ from expecto_tasks.dsl.types import (
 from expecto_tasks.dsl.values import CODE_POINTS, Complement, part_types
 
 _TERM_WORK = 1_000
+_FEW_ENTRIES = 6
 
 
 class Inexpressible(Exception):
@@ -64,7 +65,7 @@ class Sorts:
         self.context = z3.Context()
         # The garbage collector may free a term from another thread while this one is inside z3.
         z3.Z3_enable_concurrent_dec_ref(self.context.ref())
-        self._spend = spend
+        self.spend = spend
         self._sorts: dict[Type, Any] = {
             INT: z3.IntSort(self.context),
             CHAR: z3.IntSort(self.context),
@@ -110,7 +111,7 @@ class Sorts:
         return z3.Concat(*pieces)
 
     def literal(self, type_: Type, value: Any) -> Term:
-        self._spend(_TERM_WORK)
+        self.spend(_TERM_WORK)
         match type_:
             case ListType(element):
                 return self.sequence(type_, [z3.Unit(self.literal(element, item)) for item in value])
@@ -122,15 +123,23 @@ class Sorts:
             case SetType(element) if isinstance(value, Complement):
                 return self.complement(element, self.literal(type_, value.excluded))
             case SetType(element):
-                return self._array(element, BOOL, False, dict.fromkeys(_in_fixed_order(value), True))
+                return self._array(element, BOOL, False, dict.fromkeys(sorted(value, key=order_key), True))
             case MultisetType(element):
                 return self._array(element, INT, 0, value)
             case MapType(key, image):
                 entries = self._array(key, OptionType(image), None, {at: (item,) for at, item in value.items()})
-                return self.build(
-                    type_, [entries, self.integer(self._orders.setdefault(tuple(value), len(self._orders)))]
-                )
+                return self.build(type_, [entries, self.order_token(value)])
         return self._scalar(type_, value)
+
+    def order_token(self, keys: Iterable[Any]) -> Term:
+        return self.integer(self._orders.setdefault(tuple(keys), len(self._orders)))
+
+    def in_order(self, token: int, keys: Iterable[Any]) -> tuple[Any, ...]:
+        """``keys`` in the order that ``token`` stands for. One that z3 made up may stand for any."""
+        listed = tuple(sorted(keys, key=order_key))
+        return next(
+            (order for order, its in self._orders.items() if its == token and set(order) == set(listed)), listed
+        )
 
     def complement(self, element: Type, members: Term) -> Term:
         if fills_sort(element):
@@ -151,6 +160,17 @@ class Sorts:
             case ListType() | SetType() | MultisetType() | MapType():
                 return self._contents_within(type_, term) if deep else True
         return both(term >= 0, term < CODE_POINTS)
+
+    def small(self, type_: Type, term: Term) -> Formula:
+        """That a set, multiset or map has few entries. z3 is apt to fill an array everywhere."""
+        if not isinstance(type_, SetType | MultisetType | MapType):
+            return True
+        array = self.field(type_, term) if isinstance(type_, MapType) else term
+        few = self.literal(type_, {})
+        few = z3.simplify(self.field(type_, few)) if isinstance(type_, MapType) else few
+        for key in [self.constant(part_types(type_)[0]) for _ in range(_FEW_ENTRIES)]:
+            few = z3.Store(few, key, z3.Const(self.name(), array.sort().range()))
+        return array == few
 
     def _contents_within(self, type_: Type, term: Term) -> Formula:
         first, *others = part_types(type_)
@@ -205,8 +225,9 @@ class Sorts:
         return datatype.create()
 
 
-def _in_fixed_order(members: frozenset[Any]) -> list[Any]:
-    return sorted(members, key=order_key)
+def identity(type_: Type, value: Any) -> Hashable:
+    """Equal for two values of the type only if no program can tell them apart."""
+    return (value,) if is_plain(type_) else order_key(value)
 
 
 def order_key(value: Any) -> tuple[Any, ...]:

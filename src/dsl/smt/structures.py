@@ -8,8 +8,9 @@ from expecto_tasks.dsl import nodes
 from expecto_tasks.dsl.smt import builtins, operators
 from expecto_tasks.dsl.smt.logic import both
 from expecto_tasks.dsl.smt.session import Session, assembled
+from expecto_tasks.dsl.smt.sorts import is_plain
 from expecto_tasks.dsl.smt.symbolic import Value, undefined
-from expecto_tasks.dsl.types import ListType, RecordType, TupleType
+from expecto_tasks.dsl.types import ListType, MapType, OptionType, RecordType, TupleType
 from expecto_tasks.dsl.values import field_names, part_types
 
 
@@ -35,6 +36,8 @@ def encode(session: Session, node: nodes.Expr, operands: Sequence[Value]) -> Val
             return assembled(record, [fields[name] for name in field_names(record)])
         case nodes.Collection():
             return builtins.gathered(session, node.type, assembled(ListType(part_types(node.type)[0]), operands))
+        case nodes.MapLiteral(keys, type=MapType() as type_):
+            return _map(session, type_, operands[: len(keys)], operands[len(keys) :])
         case nodes.Range(high=None):
             return undefined(node.type)
         case nodes.Range("set"):
@@ -42,3 +45,15 @@ def encode(session: Session, node: nodes.Expr, operands: Sequence[Value]) -> Val
             member = session.sorts.constant(operands[0].type)
             return Value(node.type, z3.Lambda([member], both(low_end <= member, member <= high_end)))
     return None
+
+
+def _map(session: Session, type_: MapType, keys: Sequence[Value], images: Sequence[Value]) -> Value | None:
+    if not is_plain(type_.key) or not all(key.is_known for key in keys):
+        return None
+    sorts = session.sorts
+    entries = z3.K(sorts.sort(type_.key), sorts.literal(OptionType(type_.value), None))
+    for key, image in zip(keys, images, strict=True):
+        entries = z3.Store(entries, session.term(key), sorts.build(OptionType(type_.value), [session.term(image)]))
+    return Value(
+        type_, sorts.build(type_, [entries, sorts.order_token(dict.fromkeys(key.shape.value for key in keys))])
+    )

@@ -54,6 +54,9 @@ CHOICE = Dependency(NOTHING)
 UNVERIFIABLE = Dependency(NOTHING)
 """The formula allows more than the language does, and a model cannot be checked. Only "unsatisfiable" counts."""
 
+MAY_GO_UNCHOSEN = Dependency(NOTHING)
+"""No formula says that a contract gets a result if it has one, so a model may leave it undefined for no reason."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Numbered(Dependency):

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-import textwrap
 from collections import Counter
 from typing import Any
 
@@ -43,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check_alone(checker: Checker, path: str) -> int:
-    _say(f"{path}: {_signature(checker)} is well typed")
+    _say(f"{printable(path)}: {_signature(checker)} is well typed")
     if checker.informal:
         _say(f"still informal: {', '.join(sorted(checker.informal))}")
     consistency = checker.consistency()
@@ -64,9 +63,7 @@ def _check_arguments(checker: Checker, text: str) -> int:
         verdict = _verdict(checker, values)
     except (TextError, ArgumentError) as error:
         raise ExpectoError(f"--args: {error}") from None
-    _say(str(verdict))
-    if not verdict:
-        _explain(checker, values)
+    _say(str(verdict or checker.explain(*values)))
     return PASSED if verdict else FAILED
 
 
@@ -80,9 +77,8 @@ def _check_pairs(checker: Checker, path: str) -> int:
             counts["invalid"] += 1
             continue
         counts[verdict.outcome] += 1
-        _say(f"line {record.line}: {verdict}")
-        if not verdict and counts["reject"] + counts["unknown"] <= _EXPLAINED_PAIRS:
-            _explain(checker, record.value)
+        explained = not verdict and counts["reject"] + counts["unknown"] <= _EXPLAINED_PAIRS
+        _say(f"line {record.line}: {checker.explain(*record.value) if explained else verdict}")
     if not counts:
         raise ExpectoError(
             f"{printable(path)}: there is nothing to check; put one JSON array of arguments on each line"
@@ -104,16 +100,12 @@ def _verdict(checker: Checker, values: Any) -> Verdict:
     return checker.check(*values)
 
 
-def _explain(checker: Checker, values: list[Any]) -> None:
-    for line in textwrap.indent(str(checker.explain(*values)), "  ").split("\n"):
-        _say(line)
-
-
 def _signature(checker: Checker) -> str:
     return f"spec({', '.join(f'{name}: {type_}' for name, type_ in checker.parameters)})"
 
 
-def _say(line: str) -> None:
+def _say(text: str) -> None:
     """A terminal that cannot show ``∀`` gets an escape in its place."""
     encoding = sys.stdout.encoding or "utf-8"
-    print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
+    for line in text.split("\n"):
+        print(printable(line).encode(encoding, "backslashreplace").decode(encoding))

@@ -1,0 +1,56 @@
+"""The evaluator and the z3 encoding are two implementations of the language. They must never disagree."""
+
+import pytest
+
+from expecto_tasks.dsl.builtins import BUILTINS
+from expecto_tasks.dsl.checker import Checker
+from expecto_tasks.dsl.smt.builtins import ENCODINGS
+from expecto_tasks.dsl.smt.loops import HIGHER_ORDER
+from expecto_tasks.dsl.types import FunctionType
+from support.programs import Programs
+from support.solver import symbolic_outcomes
+
+LIMIT = 4_000_000
+BATCH = 40
+
+
+def settles(text, arguments, lengths_known):
+    """Whether z3 answered for every outcome. Each answer that it gave must be the evaluator's."""
+    checker = Checker.parse(text)
+    verdict = checker.check(*arguments)
+    if verdict.reason == "limit":
+        return False
+    possible = symbolic_outcomes(checker, arguments, lengths_known, LIMIT)
+    for outcome, answer in possible.items():
+        assert answer in (None, outcome == verdict.outcome), (text, arguments, verdict, possible)
+    return None not in possible.values()
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_generated_programs(batch):
+    seeds = range(batch * BATCH, (batch + 1) * BATCH)
+    settled = [settles(*Programs(seed).program(depth=2), lengths_known=seed % 2) for seed in seeds]
+    assert sum(settled) >= 0.8 * BATCH
+
+
+@pytest.mark.parametrize("name", ENCODINGS)
+def test_each_encoded_builtin(name):
+    settled = []
+    for seed in range(4):
+        programs, chosen = Programs(f"{name} {seed}"), {}
+        types = [programs.instance(type_, chosen) for type_ in BUILTINS[name].schemes[0].parameters]
+        parameters = {f"p{position}": type_ for position, type_ in enumerate(types)}
+        arguments = [programs.value(type_) for type_ in types]
+        # A copy of each argument is written as a constant, so that one side is the evaluator's result.
+        constants = [programs.source(type_, value) for type_, value in zip(types, arguments, strict=True)]
+        body = f"{name}({', '.join(parameters)}) == {name}({', '.join(constants)})"
+        settled.append(settles(f"predicate spec({programs.declared(parameters)}) {{ {body} }}", arguments, seed % 2))
+    assert any(settled)
+
+
+def test_the_encodings_name_builtins():
+    assert {BUILTINS[name].name for name in ENCODINGS} == set(ENCODINGS)
+    takes_function = {
+        builtin.name for builtin in BUILTINS.values() if isinstance(builtin.schemes[0].parameters[0], FunctionType)
+    }
+    assert takes_function == set(HIGHER_ORDER)
