@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from expecto_tasks.dsl.explanation import Explanation
 
 _RERUN_WORK = 600
+_EXHAUSTED = (LimitReached, MemoryError)
 
 
 class Parameter(NamedTuple):
@@ -111,8 +112,8 @@ class Checker:
         if error is not None:
             error.__traceback__ = None  # It holds the frames of the run, and all that they built.
         try:
-            result = "limit" if isinstance(error, LimitReached) else self._other_runs(meter, arguments, limit, error)
-        except LimitReached:
+            result = "limit" if isinstance(error, _EXHAUSTED) else self._other_runs(meter, arguments, limit, error)
+        except _EXHAUSTED:
             result = "limit"
         if result == "solver":
             from expecto_tasks.dsl import smt

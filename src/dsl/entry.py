@@ -17,11 +17,11 @@ from expecto_tasks.dsl.runtime.undefined import UNDEFINED, LimitReached
 from expecto_tasks.dsl.types import ListType
 from expecto_tasks.dsl.verdict import DEFAULT_LIMIT, Outcome, Verdict
 
-INTERRUPTIONS = (*UNDEFINED, LimitReached, RecursionError)
+INTERRUPTIONS = (*UNDEFINED, LimitReached, MemoryError, RecursionError)
 
 _ONLY_READ = frozenset(
     {"len", "is empty", "sum", "product", "average", "max", "min", "count", "sort", "distinct", "searchable"}
-    | {"list2set", "list2multiset", "members", "points"}
+    | {"list2set", "list2multiset", "members", "points", "occurs"}
 )
 
 _RUN = """
@@ -44,8 +44,8 @@ class _Verdicts(dict[int, Verdict]):
         self._outcome = outcome
 
     def __missing__(self, work: int) -> Verdict:
-        verdict = Verdict(self._outcome, None, work)
-        if work < 10_000:
+        verdict = Verdict(self._outcome, None, max(work, 0))
+        if 0 <= work < 10_000:
             self[work] = verdict
         return verdict
 

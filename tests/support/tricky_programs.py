@@ -52,6 +52,10 @@ TEMPLATES = {
         "int int|(∃($a: int, $b: int) :: «<guard $b> ∧ <bool> ∧ <guard $a>»)",
         "int int|(∀($a: int) :: ∀($b: int) :: «0 <= $a ∧ $a + <small> <lt> $b ∧ $b <lt> <small> ==> <bool>»)",
         "int int|(∀($a: int, $b: int) :: 0 <lt> $a <lt> $b <lt> len(xs) ==> xs[$a] <op> xs[$b])",
+        "int int|(∀($a: int) :: 0 <= $a < <atom> ==> ∀($b: int) :: $a <lt> $b < <atom> ==> xs[$a] <op> xs[$b])",
+        "int int|(∀($a: int, $b: int) :: 0 <= $a < $b <lt> <small> ==> xs[$a] <op> xs[$b])",
+        "int int|(∀($a: int, $b: int) :: 0 <= $a < len(xs) ∧ 0 <= $b <lt> len(xs) ∧ $a != $b ==> xs[$a] <op> xs[$b])",
+        "int|(∃($a: int) :: <small> <lt> $a <lt> <small> ∧ xs[$a] == <int>)",
         "int int|(∃($a: int, $b: int) :: 0 <= $b <lt> $a < len(ys) ∧ ys[$a] <op> ys[$b])",
     ],
     "guard": [

@@ -5,6 +5,7 @@ exception; ``try`` is free until one is raised. The meter is the first parameter
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple, Protocol
 
 from expecto_tasks.dsl.compiler import loops, operators
@@ -17,8 +18,8 @@ from expecto_tasks.dsl.nodes import Variable
 _DEEPEST_BLOCK = 14
 _DEEPEST_TERM = 40
 
-_CALL_WORK = 14
-_MEMO_WORK = 50
+_CALL_WORK = 30
+_MEMO_WORK = 180
 
 
 class Variant(NamedTuple):
@@ -261,7 +262,10 @@ class Emitter:
         neutral, undecided = ("True", "") if term.kind == "and" else ("False", "not ")
         out.line(f"{doubt} = None")
         for at, operand in enumerate(term.arguments):
-            with out.block(f"if {undecided}{name}" if at else "if True"):
+            with out.block(f"if {undecided}{name}") if at else nullcontext():
+                if not self.is_partial(operand):
+                    out.line(f"{name} = {self.value(operand)}")
+                    continue
                 with out.block("try"):
                     out.line(f"{name} = {self.value(operand)}")
                 out.line(f"except UNDEFINED as error: {name}, {doubt} = {neutral}, m.caught({doubt}, error)")

@@ -1,4 +1,4 @@
-"""Python for the loops. Each pays for its rounds ahead, so that a round itself does no accounting."""
+"""Python for the loops. Each pays ahead for a block of rounds, so that a round itself does no accounting."""
 
 from __future__ import annotations
 
@@ -25,19 +25,23 @@ class Rounds(NamedTuple):
     refund: str | None = None
 
 
-def _pay(emitter: Emitter, work: str) -> None:
-    emitter.out.line(f"m.fuel = fuel = m.fuel - {work}")
-    emitter.out.line("if fuel < 0: raise LimitReached")
+def _paid(emitter: Emitter, iterable: str, count: str, cost: int) -> str:
+    out = emitter.out
+    rounds, size = out.name(), out.store(count)
+    out.line(f"if {size} > {BLOCK}: {rounds} = m.paced({iterable}, {size}, {cost})")
+    with out.block("else"):
+        out.line(f"{rounds} = {iterable}")
+        out.line(f"m.fuel = fuel = m.fuel - {size} * {cost}")
+        out.line("if fuel < 0: raise LimitReached")
+    return rounds
 
 
 def _all_of(emitter: Emitter, source: Term, cost: int) -> str:
     if source.kind != "interval":
         xs = emitter.atom(source)
-        _pay(emitter, f"len({xs}) * {cost}")
-        return xs
+        return _paid(emitter, xs, f"len({xs})", cost)
     low, high = (emitter.atom(end) for end in source.arguments)
-    _pay(emitter, f"({high} - {low}) * ({cost} if {high} > {low} else 0)")
-    return f"range({low}, {high})"
+    return _paid(emitter, f"range({low}, {high})", f"{high} - {low} if {high} > {low} else 0", cost)
 
 
 def _some_of(emitter: Emitter, source: Term, cost: int) -> Rounds:
@@ -49,8 +53,9 @@ def _some_of(emitter: Emitter, source: Term, cost: int) -> Rounds:
         assert isinstance(source.type, ListType)
         domain, type_ = emitter.atom(source.arguments[0]), emitter.linker.constant(source.type.element)
         return Rounds(f"candidates(m, {domain}, {type_}, {cost}, {source.data})")
-    rest = out.store(f"iter({_all_of(emitter, source, cost)})")
-    return Rounds(rest, f"{rest}.__length_hint__() * {cost}")
+    xs = emitter.atom(source)
+    rest = out.store(f"iter({xs})")
+    return Rounds(_paid(emitter, rest, f"len({xs})", cost), f"({rest}.__length_hint__() & {BLOCK - 1}) * {cost}")
 
 
 @contextmanager

@@ -3,12 +3,14 @@
 It may always answer with the whole type, and it does so for any part that turns out undefined.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence, Set
 from itertools import zip_longest
 
 from expecto_tasks.dsl.compiler import operations as ops
 from expecto_tasks.dsl.compiler.linear import implied
-from expecto_tasks.dsl.compiler.shapes import built_values, rearranged
+from expecto_tasks.dsl.compiler.shapes import MIRRORED, assembled, bans, ordered, permutation
 from expecto_tasks.dsl.compiler.terms import (
     TRUE,
     Term,
@@ -21,11 +23,12 @@ from expecto_tasks.dsl.compiler.terms import (
     fresh,
     native,
     negate,
+    replace,
     use,
 )
 from expecto_tasks.dsl.nodes import Variable
-from expecto_tasks.dsl.runtime import domains
-from expecto_tasks.dsl.types import BOOL, CHAR, INT, ListType, Scalar, SetType
+from expecto_tasks.dsl.runtime import domains, structures
+from expecto_tasks.dsl.types import BOOL, CHAR, INT, ListType, RecordType, Scalar, SetType, TupleType, Type
 
 Members = Callable[[Variable, Sequence[Variable], Term], Term | None]
 
@@ -34,7 +37,6 @@ EVERYTHING = constant(None, DOMAIN)
 NOTHING = native("nothing", "{{}}", DOMAIN)
 
 _EFFORT = 600
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 
 
 class Narrowing:
@@ -68,6 +70,11 @@ class Narrowing:
                 return self._some(condition)
             case "compare":
                 return _attempt(self._comparison(condition.data, *condition.arguments))
+        if condition.is_native("set_is_subset") and condition.arguments[0] == use(self._x):
+            whole = condition.arguments[1]
+            return (
+                _attempt(native("subsets", structures.subsets, DOMAIN, whole)) if self._is_known(whole) else EVERYTHING
+            )
         if condition.is_native("is_none") and condition.arguments[0] == use(self._x):
             return self._points(constant((None,), ListType(self._x.type)))
         return EVERYTHING
@@ -84,15 +91,53 @@ class Narrowing:
             if self._is_known(condition) and (at == 0 or not condition.recurses):
                 rest = self.domain(connect("and", [*conditions[:at], *conditions[at + 1 :]]))
                 return conditional(Term("otherwise", BOOL, (condition, TRUE)), rest, NOTHING)
-        if values := built_values(self._x, conditions, self._is_known):
-            return _attempt(self._points(values))
+        if whole := self._structure(conditions):
+            return whole
         parts = [self.domain(part) for part in conditions]
-        if elements := rearranged(self._x, conditions, self._is_known):
-            parts.append(_attempt(native("rearrangements", domains.rearrangements, DOMAIN, elements)))
+        if isinstance(self._x.type, ListType) and all(part == EVERYTHING for part in parts):
+            return _attempt(self._lists(conditions, self._x.type.element))
         if self._x.type == INT:
             derived = implied(conditions, self._x, self._unknowns)
             parts += [self.domain(compare("<=", form.term(), constant(0))) for form in derived]
         return _intersection(parts)
+
+    def _structure(self, conditions: Sequence[Term]) -> Term | None:
+        x, value = self._x, None
+        if isinstance(x.type, TupleType | RecordType):
+            value = assembled(x, conditions, self._is_known)
+        elif isinstance(x.type, ListType):
+            value = ordered(x, conditions, self._is_known)
+        return value and _attempt(self._points(ops.sequence(ListType(x.type), [value])))
+
+    def _lists(self, conditions: Sequence[Term], element: Type) -> Term:
+        """The permutations of a list, or else every list of a possible length with a possible element at each place."""
+        xs = use(self._x)
+        if permuted := permutation(self._x, conditions, self._is_known):
+            return native("rearrangements", structures.rearrangements, DOMAIN, permuted.elements)
+        size, index, item = fresh(INT), fresh(INT), fresh(element)
+        sized = [replace(condition, ops.builtin("len", INT, xs), use(size)) for condition in conditions]
+        sizes = self._for(size).domain(connect("and", sized))
+        demands = []
+        for condition in sized:
+            if (found := negate(condition)).kind == "search" and found.arguments[0] == xs:
+                demands.append(replace(negate(found.arguments[-1]), use(found.binds[0]), use(item)))
+        for variables, guards, test in bans(sized):
+            if len(variables) == 1:
+                allowed = replace(negate(connect("and", [*guards, test])), use(variables[0]), use(index))
+                demands.append(replace(allowed, Term("element", element, (xs, use(index))), use(item)))
+        if sizes == EVERYTHING:
+            return EVERYTHING
+        items = self._for(item).domain(connect("and", demands))
+        places = ops.gather(fresh(INT), index, ops.interval(constant(0), use(size)), TRUE, items)
+        lists = native("products", structures.products, DOMAIN, places, constant(element, DOMAIN))
+        lengths = native("lengths", structures.lengths, ListType(INT), sizes, partial=True)
+        return native("union", domains.union, DOMAIN, ops.gather(fresh(INT), size, lengths, TRUE, lists))
+
+    def _for(self, part: Variable) -> Narrowing:
+        """For something about ``x``, such as its length."""
+        inner = Narrowing(part, self._members, [*self._unknowns, self._x])
+        inner._effort = self._effort = self._effort // 2
+        return inner
 
     def _disjunction(self, conditions: Sequence[Term]) -> Term:
         first, *rest = conditions
@@ -103,9 +148,14 @@ class Narrowing:
     def _branches(self, test: Term, then: Term, otherwise: Term) -> Term:
         if self._is_known(test):
             return _attempt(conditional(test, self.domain(then), self.domain(otherwise)))
-        if test.partial or not test.free <= {self._x}:
-            return EVERYTHING  # Where the test is undefined so is the whole, even if both branches are false.
-        return _union([self.domain(connect("and", pair)) for pair in ((test, then), (negate(test), otherwise))])
+        # Where the test is undefined so is the whole, even if both branches are false. So one side stays whole.
+        taken, skipped = (
+            self.domain(connect("and", [test, then])),
+            self.domain(connect("and", [negate(test), otherwise])),
+        )
+        if not test.partial and test.free <= {self._x}:
+            return _union([taken, skipped])
+        return _intersection([_union([self.domain(test), skipped]), _union([taken, self.domain(negate(test))])])
 
     def _bound(self, binding: Term) -> Term:
         (variable,), (value, body) = binding.binds, binding.arguments
@@ -144,10 +194,12 @@ class Narrowing:
         if operator == "!=":
             return EVERYTHING
         if self._is_known(left):
-            operator, left, right = _MIRRORED[operator], right, left
+            operator, left, right = MIRRORED[operator], right, left
         if operator == "==" and self._is_known(right):
             if left == use(self._x):
                 return self._points(ops.sequence(ListType(left.type), [right]))
+            if permuted := permutation(self._x, [compare("==", left, right)], self._is_known):
+                return native("rearrangements", structures.rearrangements, DOMAIN, permuted.elements)
             if left.is_native("unwrap") and left.arguments[0] == use(self._x):
                 options = [constant(None, self._x.type), ops.builtin("some", self._x.type, right)]
                 return self._points(ops.sequence(ListType(self._x.type), options))

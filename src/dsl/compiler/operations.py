@@ -117,6 +117,8 @@ def component(base: Term, at: int) -> Term:
 
 
 def gather(index: Variable, x: Variable, source: Term, test: Term, element: Term) -> Term:
+    if test == TRUE and element == use(x):
+        return source
     return Term("gather", ListType(element.type), (source, test, element), binds=(index, x))
 
 

@@ -4,23 +4,29 @@
 false. That holds with undefined values too. The plain cases become a range or a list; the rest go to ``narrowing``.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from expecto_tasks.dsl.builtins.numbers import integer_root
 from expecto_tasks.dsl.compiler import operations as ops
+from expecto_tasks.dsl.compiler.hoisting import hoist
 from expecto_tasks.dsl.compiler.linear import Linear, constraints, implied, lower_bound, upper_bound
 from expecto_tasks.dsl.compiler.narrowing import Narrowing, solves_an_equation
-from expecto_tasks.dsl.compiler.shapes import shortcut
+from expecto_tasks.dsl.compiler.shapes import ordered, permutation
+from expecto_tasks.dsl.compiler.shortcuts import along_list, among_pairs
 from expecto_tasks.dsl.compiler.terms import (
+    FALSE,
     Term,
     arithmetic,
     bind,
     call_later,
+    conditional,
     conjuncts,
     connect,
     constant,
     native,
+    negate,
     use,
 )
 from expecto_tasks.dsl.nodes import Variable
@@ -43,14 +49,36 @@ def plan(term: Term) -> Term:
     if term.kind == "exists":
         return _plan_exists(term.binds, term.arguments[0])
     if term.kind == "solutions":
-        (result,), (body,) = term.binds, term.arguments
-        domain = Narrowing(result, _members).domain(body)
-        source = Term("candidates", ListType(result.type), [plan(domain)], data=False)
-        return Term("collect", term.type, (source, plan(body)), binds=(result,))
+        return _plan_solutions(term.binds[0], term.arguments[0])
     return term.with_arguments([plan(part) for part in term.arguments])
 
 
-def _plan_exists(variables: Sequence[Variable], body: Term, plain: bool = True) -> Term:
+def _plan_solutions(result: Variable, body: Term) -> Term:
+    """This needs no fallback: where a bound is undefined, no result makes its clause true."""
+    conditions = conjuncts(body)
+    source = _plain_source(result, [], [condition for condition in conditions if not condition.recurses])
+
+    def is_known(term: Term) -> bool:
+        return result not in term.free
+
+    if source is None and isinstance(result.type, ListType) and (permuted := permutation(result, conditions, is_known)):
+        sorted_ = ordered(result, conditions, is_known)
+        source = sorted_ and Source(ops.sequence(ListType(result.type), [sorted_]), [permuted.condition])
+    if source is None or (source.values.kind == "interval" and any(map(_is_loose, conditions))):
+        domain = Narrowing(result, _members).domain(body)
+        source = Source(Term("candidates", ListType(result.type), [domain], data=False))
+    rest = connect("and", [condition for condition in conditions if condition not in source.settled])
+    return Term("collect", result.type, (plan(source.values), plan(rest)), binds=(result,))
+
+
+def _is_loose(condition: Term) -> bool:
+    """Whether a condition may leave far fewer values than the bounds beside it do."""
+    if condition.kind in ("or", "if", "exists", "search", "bind") or condition.recurses:
+        return True
+    return any(term.data == "*" for form in constraints(condition) for term in form.factors)
+
+
+def _plan_exists(variables: Sequence[Variable], body: Term) -> Term:
     variables = [variable for variable in variables if variable in body.free]
     if not variables:
         return plan(body)
@@ -58,19 +86,32 @@ def _plan_exists(variables: Sequence[Variable], body: Term, plain: bool = True) 
     for at, condition in enumerate(conditions):
         if condition.kind == "bind" and condition.arguments[0].free.isdisjoint(variables):
             value, conditions[at] = condition.arguments
-            return bind(condition.binds[0], plan(value), _plan_exists(variables, connect("and", conditions), plain))
-    if plain and (shorter := shortcut(variables, conditions)):
-        return plan(shorter)
+            return bind(condition.binds[0], plan(value), _plan_exists(variables, connect("and", conditions)))
+    if pairs := among_pairs(variables, conditions):
+        return conditional(plan(pairs.applies), plan(pairs.shorter), _later(variables, conditions, _plan_loops))
+    return _plan_loops(variables, conditions)
+
+
+def _later(
+    variables: Sequence[Variable],
+    conditions: Sequence[Term],
+    planner: Callable[[Sequence[Variable], Sequence[Term]], Term],
+) -> Term:
+    whole = Term("exists", BOOL, [connect("and", conditions)], binds=variables)
+    return call_later(whole, lambda: hoist(planner(variables, conditions)))
+
+
+def _plan_loops(variables: Sequence[Variable], conditions: Sequence[Term], plain: bool = True) -> Term:
     before, conditions = _split_off(conditions, variables)
     x, source = _first_variable(variables, conditions, plain)
     others = [variable for variable in variables if variable is not x]
     inner = _plan_exists(others, connect("and", [part for part in conditions if part not in source.settled]))
-    fallback = None
-    if source.values.kind not in ("candidates", "constant"):
+    values, fallback = plan(source.values), None
+    if values.kind not in ("candidates", "constant"):
         # Where a bound is undefined, the other conditions can still make every instance false.
-        whole = Term("exists", BOOL, [connect("and", conditions)], binds=variables)
-        fallback = call_later(whole, lambda term: _plan_exists(term.binds, term.arguments[0], plain=False))
-    return connect("and", [*map(plan, before), ops.search(x, plan(source.values), inner, fallback)])
+        fallback = _later(variables, conditions, partial(_plan_loops, plain=False))
+    loop = along_list(x, values, inner) or ops.search(x, values, inner, fallback)
+    return connect("and", [*map(plan, before), loop])
 
 
 def _split_off(conditions: Sequence[Term], variables: Sequence[Variable]) -> tuple[list[Term], list[Term]]:
@@ -198,6 +239,9 @@ def _evidence(conditions: Sequence[Term], unknowns: list[Variable]) -> Iterator[
         if condition.kind in ("exists", "bind"):
             unknowns.extend(condition.binds)
             yield from _evidence(conjuncts(condition.arguments[-1]), unknowns)
+        elif condition.kind == "if" and FALSE in condition.arguments[1:]:
+            test, _, otherwise = condition.arguments
+            yield from _evidence(conjuncts(test if otherwise == FALSE else negate(test)), unknowns)
         else:
             yield condition
 

@@ -168,7 +168,7 @@ class Term:
             return divides and not (self.type == INT and divisor.kind == "constant" and divisor.data)
         if self.kind == "native":
             return bool(self.data.partial)
-        return self.kind in ("element", "call", "invoke", "exists", "search")
+        return self.kind in ("element", "call", "invoke", "exists", "search", "collect")
 
     def _is_costly(self) -> bool:
         if self.kind == "native":
@@ -243,7 +243,7 @@ def connect(kind: str, operands: Iterable[Term]) -> Term:
     """``and`` or ``or`` of the operands, flattened."""
     neutral = TRUE if kind == "and" else FALSE
     flat = [part for operand in operands for part in (operand.arguments if operand.kind == kind else (operand,))]
-    flat = [part for part in flat if part != neutral]
+    flat = [part for part in dict.fromkeys(flat) if part != neutral]
     return Term(kind, BOOL, flat) if len(flat) > 1 else flat[0] if flat else neutral
 
 
@@ -293,7 +293,7 @@ def in_order(variables: Iterable[Variable], term: Term) -> list[Variable]:
     return found
 
 
-def call_later(term: Term, finish: Callable[[Term], Term]) -> Term:
-    """``finish(term)`` as a routine of its own, which is compiled only if it is ever reached."""
+def call_later(term: Term, build: Callable[[], Term]) -> Term:
+    """``term`` as a routine of its own with the body ``build()``, which is compiled only if it is ever reached."""
     parameters = in_order(term.free, term)
-    return Term("call", term.type, map(use, parameters), Routine(parameters, lambda: finish(term), term.recurses))
+    return Term("call", term.type, map(use, parameters), Routine(parameters, build, term.recurses))

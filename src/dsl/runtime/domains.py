@@ -6,7 +6,7 @@ integers in ascending order, each with both its ends. Characters stand as their 
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, permutations
+from itertools import chain, islice
 from typing import Any, NoReturn
 
 from expecto_tasks.dsl.runtime.arithmetic import division_work
@@ -20,7 +20,6 @@ Domain = dict[Any, None] | Spans | None
 
 _PROBES_EACH = 24
 _PROBES_IN_ALL = 2_000
-_MOST_PERMUTED = 7
 
 
 def points(meter: Meter, values: Any) -> Domain:
@@ -36,13 +35,6 @@ def points_outside(meter: Meter, values: Any) -> Domain:
 
 def code_points(meter: Meter, domain: Domain) -> Domain:
     return None if domain is None else dict.fromkeys(map(ord, domain))  # type: ignore[arg-type]
-
-
-def rearrangements(meter: Meter, xs: Any) -> Domain:
-    if len(xs) > _MOST_PERMUTED:
-        return None
-    meter.spend(HASHED * math.factorial(len(xs)))
-    return dict.fromkeys(map("".join, permutations(xs)) if xs.__class__ is str else permutations(xs))
 
 
 def not_above_zero(meter: Meter, constant: int, linear: int = 0, square: int = 0) -> Spans:

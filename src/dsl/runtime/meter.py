@@ -5,7 +5,7 @@ A unit of work is about one node of the syntax tree evaluated, or one element of
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice, repeat
 from typing import Any
 
 from expecto_tasks.dsl.runtime.undefined import Cause, LimitReached, Undefined, graver, reason_of
@@ -13,7 +13,7 @@ from expecto_tasks.dsl.types import STRING, ListType, MapType, OptionType, Recor
 from expecto_tasks.dsl.values import Complement, part_types
 
 BLOCK = 1024
-"""A loop over integers pays ahead for this many rounds at most, and gets back what it leaves unused."""
+"""A loop pays ahead for this many rounds at most, and gets back what it leaves unused."""
 
 SMALL_BITS = 1024
 """Arithmetic on integers shorter than this counts as one step."""
@@ -77,6 +77,20 @@ class Meter:
             self.spend(size * cost)
             yield range(low, low + size)
             low += size
+
+    def paced(self, items: Iterable[Any], count: int, cost: int) -> Iterable[Any]:
+        """The ``count`` items, for a long loop whose body costs ``cost``. The scale may grow while it runs."""
+        rest = iter(items)
+
+        def blocks() -> Iterator[Iterable[Any]]:
+            for size in chain([count % BLOCK], repeat(BLOCK, count // BLOCK)):
+                self.spend(size * cost)
+                yield islice(rest, size)
+
+        # A search may end early, but every other loop over a range this long is lost from the start.
+        if isinstance(items, range) and count * cost > self.fuel:
+            raise LimitReached
+        return chain.from_iterable(blocks())
 
     def long(self, number: int) -> int:
         """Pay for a long integer that was just computed, by a sum or by a product with a short one."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from expecto_tasks.dsl.runtime.undefined import UNDEFINED, LimitReached
 
-DEEPEST = 250_000
+DEEPEST = 120_000
 
 
 def run_deep(call: Generator[Any, Any, Any]) -> Any:
