@@ -51,5 +51,5 @@ def _asserting(name: Literal["nl2_base", "nl2_simple"]) -> Solver:
     return solve
 
 
-for _factory in nl2_base, nl2_simple:
-    solver(bare(_factory))
+solver(bare(nl2_base))
+solver(bare(nl2_simple))

@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import anyio
 from inspect_ai.model import Model
 from inspect_ai.util import span
 
 from expecto_tasks.core.problem import Problem
-from expecto_tasks.core.solver_record import Attempt, Candidate, SolverRecord, Stop
+from expecto_tasks.core.solver_record import Attempt, Candidate, SolverRecord, Source, Stop
 from expecto_tasks.dsl.nodes import ENTRY
 from expecto_tasks.solvers import prompts
 from expecto_tasks.solvers.cache import RefinementCache
@@ -91,7 +91,8 @@ class _Search:
         self._visits: Counter[tuple[Ask, str]] = Counter()
         self._narrow: list[_Refinement] = []
         """Refinements of which only the first candidate has been drawn."""
-        self._outage = ""
+        self._lost: dict[Subject, str] = {}
+        """Refinements whose last candidates all ended in an error of the provider."""
         if settings.strategy == "plus":
             self._record.near_misses = len(self._validator.near_misses)
 
@@ -181,7 +182,7 @@ class _Search:
 
     async def _draw(self, refinement: _Refinement, numbers: Iterable[int]) -> bool:
         """Draws these candidates at the same time, and says whether any passed."""
-        origin: Literal["model", "strengthening"] = "model" if refinement.goal.draft.informal else "strengthening"
+        origin: Source = "model" if refinement.goal.draft.informal else "strengthening"
         candidates = {number: self._candidate(refinement, str(number), origin) for number in numbers}
         drafts: dict[int, Draft] = {}
         errors: dict[int, str] = {}
@@ -200,15 +201,15 @@ class _Search:
 
         await _to_the_end([partial(draw, number) for number in candidates])
         if errors and len(errors) == len(candidates):
-            self._outage = errors[min(errors)]
+            self._lost[refinement.subject] = errors[min(errors)]
+        elif candidates:
+            self._lost.pop(refinement.subject, None)
         if self._cache and origin == "model" and refinement.goal.name != ENTRY:
             for number in sorted(drafts):
                 self._cache.add(refinement.goal, drafts[number])
         return bool(drafts)
 
-    def _candidate(
-        self, refinement: _Refinement, label: str, origin: Literal["model", "cache", "strengthening"]
-    ) -> Candidate:
+    def _candidate(self, refinement: _Refinement, label: str, origin: Source) -> Candidate:
         id_ = f"{self._record.rounds}.{label}"
         candidate = Candidate(id=id_, parent=refinement.state.id, definition=refinement.goal.name, origin=origin)
         self._record.tree.append(candidate)
@@ -229,10 +230,9 @@ class _Search:
         record = self._record
         if record.faults == record.calls:
             raise ProviderError(f"no call to the model gave a reply. {record.tree[0].attempts[-1].reason}")
-        if self._outage:
-            raise ProviderError(
-                f"the search is unfinished, and lost a whole refinement to the provider. {self._outage}"
-            )
+        if self._lost:
+            fault = next(iter(self._lost.values()))
+            raise ProviderError(f"the search is unfinished, and lost a whole refinement to the provider. {fault}")
 
     def _report(self, candidate: Candidate | None = None) -> Result:
         best = self._frontier.most_refined()

@@ -111,5 +111,8 @@ def _searching(*options: Any) -> Solver:
     return solve
 
 
-for _factory in ts, topdown, without_tc, ts_plus, mono:
-    solver(bare(_factory))
+solver(bare(ts))
+solver(bare(topdown))
+solver(bare(without_tc))
+solver(bare(ts_plus))
+solver(bare(mono))

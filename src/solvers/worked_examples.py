@@ -24,11 +24,7 @@ predicate spec(prices: list[int], budget: int, result: int) {
 predicate spec(text: string, result: list[tuple[char, int]]) {
     all(lambda (group) = 1 <= group[1] <= len(text), result)
     ∧ (∀(i: int) :: 0 <= i < len(result) - 1 ==> result[i][0] != result[i + 1][0])
-    ∧ fold(lambda (so_far, group) = so_far + repeated(group[0], group[1]), "", result) == text
-}
-
-function repeated(c: char, times: int) -> string {
-    map(lambda (_) = c, [1..times])
+    ∧ flatten([repeat([group[0]], group[1]) for group in result]) == text
 }""",
     ),
     WorkedExample(

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 
+import inspect_ai
 import pytest
 from inspect_ai.log import read_eval_log
 
@@ -152,7 +153,7 @@ def test_every_solver_survives_faults_and_shows_no_hidden_pair(data_dir, tmp_pat
         assert not [inputs for inputs in hidden - shown if f"{inputs}, " in sent or f"{inputs}\n" in sent]
 
 
-def test_a_retry_calls_the_model_for_unfinished_samples_only(tmp_path):
+def test_a_retry_calls_the_model_for_unfinished_samples_only(tmp_path, monkeypatch):
     records = [{**SPAN, "problem_id": f"p{number}", "prompt": f"<{number}>"} for number in range(5)]
     down = ["<3>", "<4>"]
 
@@ -160,11 +161,12 @@ def test_a_retry_calls_the_model_for_unfinished_samples_only(tmp_path):
         return faults.BAD_KEY if any(mark in request.text for mark in down) else fenced(entry("result[0] == min(xs)"))
 
     with OpenAIServer(respond) as server:
-        run = "eval", "expecto_tasks/custom", "-T", f"dataset={dataset_file(tmp_path, *records)}", "--model", MODEL
-        broken = inspect_cli(tmp_path, server.env, *run, "--solver", "ts", "-S", "n=2")
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        broken = evaluate(tmp_path, ts(n=2), MODEL, custom(dataset_file(tmp_path, *records)))
         down.clear()
         server.requests.clear()
-        retried = inspect_cli(tmp_path, server.env, "eval-retry", broken.location)
+        (retried,) = inspect_ai.eval_retry(broken.location, log_dir=str(tmp_path / "logs"))
         assert Counter(request.last.split("<")[1][0] for request in server.requests) == {"3": 2, "4": 2}
         unbroken = evaluate(tmp_path, ts(n=2), server.model(), custom(dataset_file(tmp_path, *records)))
     assert retried.results.scores[0].metrics == unbroken.results.scores[0].metrics

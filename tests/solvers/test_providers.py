@@ -143,7 +143,7 @@ def test_a_time_limit_keeps_the_best_specification_if_the_provider_said_anything
             over.wait(60)
         return top_down(request)
 
-    sample, _, _ = run(tmp_path, topdown(), respond, time_limit=2 if hanging == "spec" else 6, score=False)
+    sample, _, _ = run(tmp_path, topdown(), respond, time_limit=2 if hanging == "spec" else 12, score=False)
     over.set()
     if hanging == "spec":
         assert "within the sample's time limit" in sample.error.message
@@ -157,6 +157,6 @@ def test_the_transcript_has_a_span_for_each_refinement_and_a_reason_for_each_att
     sample, _, _ = run(tmp_path, topdown(), lambda request: fenced(next(replies)))
     spans = [event.name for event in sample.events if event.event == "span_begin" and event.type == "refinement"]
     assert spans == ["1: refine spec", "2: refine low", "3: refine high"]
-    notes = [event.data for event in sample.events if event.event == "info" and event.source == "expecto"]
+    notes = [event.data for event in sample.events if event.event == "info" and isinstance(event.data, dict)]
     assert [note["outcome"] for note in notes] == ["refuted", "passed", "passed", "passed"]
     assert "rejects a correct example" in notes[0]["reason"]

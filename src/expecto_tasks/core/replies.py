@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 # A word after the opening fence is its tag only if nothing follows on that line. Otherwise it begins the code.
 _FENCED = re.compile(
-    r"(?P<fence>`{3,}|^[ \t]*~{3,})(?:[ \t]*[\w+#.-]*[ \t]*\n)?(?P<code>.*?)(?P<end>(?P=fence)[`~]*|\Z)",
+    r"(?P<fence>`{3,}|^[ \t]*~{3,})(?:[ \t]*+[\w+#.-]*+[ \t]*+\n)?(?P<code>.*?)(?P<end>(?P=fence)[`~]*|\Z)",
     re.DOTALL | re.MULTILINE,
 )
 _DEFINITION = re.compile(r"(?:predicate|function)\s+(\w+)\s*\(")
-_TOKEN = re.compile(r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.[^'\n]{0,8}?|[^'\\\n])'|\w+|\S""", re.DOTALL)
+_TOKEN = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\])*"|'(?:\\.[^'\n]{0,8}?|[^'\\\n])'|\w+|\S""", re.DOTALL)
 _COMMENTS_AT_END = re.compile(r"(?:^[ \t]*//[^\n]*\n){1,20}[ \t]*\Z", re.MULTILINE)
 _PYTHON_START = re.compile(
     r"^[ \t]*(?:assert\b|import \w|from \S+ import |def \w+\(|\w+ = |(?:if|for) .*:$)", re.MULTILINE
@@ -105,7 +105,7 @@ def _definitions(block: _Block) -> list[_Definition]:
 
 def _heads(code: str) -> Iterator[re.Match[str]]:
     """Where definitions begin: at the start of a line outside a comment, or after a colon or a backtick in prose."""
-    comments = [comment.span() for comment in re.finditer(r"^[ \t]*/\*.*?\*/", code, re.DOTALL | re.MULTILINE)]
+    comments = [comment.span() for comment in re.finditer(r"^[ \t]*/\*.*?(?:\*/|\Z)", code, re.DOTALL | re.MULTILINE)]
     for head in _DEFINITION.finditer(code):
         before = code[code.rfind("\n", 0, head.start()) + 1 : head.start()].strip()
         in_prose = before.endswith((":", "`")) and '"' not in before and "//" not in before

@@ -11,6 +11,7 @@ STORE_KEY = "expecto_solver"
 VERSION = 1
 
 Outcome = Literal["passed", "invalid", "refuted", "fault"]
+Source = Literal["model", "cache", "strengthening"]
 Stop = Literal["formal", "rounds", "exhausted", "limit"]
 
 
@@ -29,7 +30,7 @@ class Candidate(BaseModel):
     parent: str | None = None
     """``None`` for a refinement of the informal entry, with which the search starts."""
     definition: str
-    origin: Literal["model", "cache", "strengthening"] = "model"
+    origin: Source = "model"
     attempts: list[Attempt] = []
     informal: list[str] = []
     """The definitions that are still informal, once the candidate has passed."""
