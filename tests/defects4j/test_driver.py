@@ -67,7 +67,6 @@ def test_of_seven_failing_tests_only_the_trigger_gives_executions(commands, tmp_
 
 
 def test_an_assertion_on_the_authors_record_runs_in_one_checkout(commands, authors_problem):
-    driver.check_out("Lang-21")
     result = anyio.run(score_answer, authors_problem, Answer("assertion", "assert count() <= limit;"))
     assert result.classification == "S&C"
     assert (result.counts["correct"].total, result.counts["incorrect"].total) == (3, 1)
@@ -77,6 +76,12 @@ def test_an_assertion_on_the_authors_record_runs_in_one_checkout(commands, autho
 def test_a_missing_defects4j_is_reported_in_advance(authors_problem, tmp_path, monkeypatch):
     monkeypatch.setenv("DEFECTS4J_HOME", str(tmp_path))
     with pytest.raises(JavaError, match="Defects4J is needed"):
+        require_runner(authors_problem)
+
+
+def test_a_defects4j_that_does_not_work_is_reported_in_advance(commands, authors_problem, tmp_path):
+    (tmp_path / "framework/bin/defects4j").write_text("#!/bin/sh\necho 'Java 11 is required!' >&2; exit 1\n")
+    with pytest.raises(JavaError, match="Java 11 is required!"):
         require_runner(authors_problem)
 
 

@@ -18,6 +18,7 @@ from expecto_tasks.defects4j.recording import TraceLimits
 
 _FOR_CALLS = Limits(total_seconds=8)
 _FOR_SUITES = Limits(total_seconds=1800, memory=3 << 30, output=256 << 20)
+_WORKING: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,14 @@ class Subject:
 
 
 def require_subject(problem: Problem) -> None:
-    """Fails if the code is not to be had. It does not wait for a checkout."""
+    """Fails if the code is not to be had. Only the first checkout is waited for, to see that Defects4J works."""
     if problem.tags["java"].get("origin") in ("local", "project"):
         subject_of(problem)
     else:
-        find_defects4j()
         parse_bug(problem.tags["bug"])
+        if (installation := find_defects4j()) not in _WORKING:
+            check_out(problem.tags["bug"])
+            _WORKING.add(installation)
 
 
 def subject_of(problem: Problem) -> Subject:

@@ -26,7 +26,7 @@ public final class Instrumenter implements ClassFileTransformer {
     }
 
     @Override
-    public byte[] transform(ClassLoader loader, String owner, Class<?> redefined, ProtectionDomain domain, byte[] code) {
+    public byte[] transform(ClassLoader loader, String owner, Class<?> earlier, ProtectionDomain domain, byte[] code) {
         if (!numbers.containsKey(owner) || !seesRecorder(loader)) {
             return null;
         }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
@@ -34,23 +35,26 @@ public final class Planner {
     private static Map<String, Object> find(List<String> row, ClassIndex index) {
         String wanted = row.get(0).replace('.', '/');
         boolean nested = wanted.endsWith("$");
+        int first = Integer.parseInt(row.get(1));
+        int last = Integer.parseInt(row.get(2));
         for (String owner : index.names()) {
             if (nested ? !owner.startsWith(wanted) : !owner.equals(wanted)) {
                 continue;
             }
             for (MethodFacts method : index.facts(owner).methods.values()) {
-                boolean within = method.line >= Integer.parseInt(row.get(1)) && method.line <= Integer.parseInt(row.get(2));
-                if ((within || !nested) && matches(owner, method, row.get(3), row.subList(4, row.size()), index)) {
-                    return Json.object("owner", owner, "descriptor", method.descriptor, "fields", FieldUse.of(method, index));
+                boolean placed = !nested || method.line >= first && method.line <= last;
+                if (placed && matches(index.facts(owner), method, row.get(3), row.subList(4, row.size()))) {
+                    Set<String> fields = FieldUse.of(method, index);
+                    return Json.object("owner", owner, "descriptor", method.descriptor, "fields", fields);
                 }
             }
         }
         return null;
     }
 
-    private static boolean matches(String owner, MethodFacts method, String name, List<String> types, ClassIndex index) {
+    private static boolean matches(ClassFacts owner, MethodFacts method, String name, List<String> types) {
         Type[] compiled = Type.getArgumentTypes(method.descriptor);
-        int hidden = name.equals("<init>") ? index.facts(owner).hiddenConstructorParameters : 0;
+        int hidden = name.equals("<init>") ? owner.hiddenConstructorParameters : 0;
         if ((method.access & NO_SOURCE) != 0 || !method.name.equals(name) || compiled.length != hidden + types.size()) {
             return false;
         }

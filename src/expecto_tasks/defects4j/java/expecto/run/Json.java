@@ -3,7 +3,7 @@ package expecto.run;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Writes strings, numbers, booleans, null, lists and maps as ASCII JSON, with NaN and Infinity as Python reads them. */
+/** Writes strings, numbers, booleans, null, lists and maps as ASCII JSON, with NaN as Python reads it. */
 public final class Json {
     private Json() {}
 

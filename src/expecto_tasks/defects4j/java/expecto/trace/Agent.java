@@ -33,7 +33,8 @@ public final class Agent {
 
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
-            return name.startsWith("expecto.run.") ? Agent.class.getClassLoader().loadClass(name) : super.findClass(name);
+            boolean shared = name.startsWith("expecto.run.");
+            return shared ? Agent.class.getClassLoader().loadClass(name) : super.findClass(name);
         }
     }
 }

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** The distinct calls of one method in one test. Of too many it keeps the first and the last: a test fails after those. */
+/** The distinct calls of one method in one test. Of too many it keeps the first, and the last before a failure. */
 final class CallLog {
     private static final int KEPT = Settings.number("max-calls");
     private static final int READ = Math.max(KEPT, 20_000);

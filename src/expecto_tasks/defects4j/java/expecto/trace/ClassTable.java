@@ -85,7 +85,8 @@ final class ClassTable {
         if (type instanceof TypeVariable) {
             // The bound without its arguments, which may mention the variable again.
             Type bound = ((TypeVariable<?>) type).getBounds()[0];
-            return declare(bound instanceof ParameterizedType ? ((ParameterizedType) bound).getRawType() : bound, depth);
+            Type raw = bound instanceof ParameterizedType ? ((ParameterizedType) bound).getRawType() : bound;
+            return declare(raw, depth);
         }
         if (type instanceof GenericArrayType) {
             return List.of("list", declare(((GenericArrayType) type).getGenericComponentType(), depth));

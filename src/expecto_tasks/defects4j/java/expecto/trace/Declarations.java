@@ -22,7 +22,8 @@ final class Declarations {
         }
         Object self = Modifier.isStatic(method.getModifiers()) ? null : classes.declare(method.getDeclaringClass());
         Type result = method instanceof Method ? ((Method) method).getGenericReturnType() : void.class;
-        return Json.object("params", parameters, "self", self, "ret", result == void.class ? null : classes.declare(result));
+        Object ret = result == void.class ? null : classes.declare(result);
+        return Json.object("params", parameters, "self", self, "ret", ret);
     }
 
     private static Executable find(String owner, String name, String descriptor) {
@@ -30,7 +31,9 @@ final class Declarations {
         Class<?>[] parameters = MethodType.fromMethodDescriptorString(descriptor, loader).parameterArray();
         try {
             Class<?> type = Class.forName(owner.replace('/', '.'), false, loader);
-            return name.equals("<init>") ? type.getDeclaredConstructor(parameters) : type.getDeclaredMethod(name, parameters);
+            return name.equals("<init>")
+                    ? type.getDeclaredConstructor(parameters)
+                    : type.getDeclaredMethod(name, parameters);
         } catch (ReflectiveOperationException error) {
             throw new IllegalStateException(error);
         }

@@ -96,7 +96,8 @@ final class Leaves {
         if (value instanceof BigDecimal) {
             BigDecimal number = (BigDecimal) value;
             return Json.object(
-                    "unscaledValue", number.unscaledValue(), "scale", number.scale(), "doubleValue", number.doubleValue());
+                    "unscaledValue", number.unscaledValue(), "scale", number.scale(),
+                    "doubleValue", number.doubleValue());
         }
         if (value instanceof Date) {
             return Json.object("time", ((Date) value).getTime());
@@ -105,7 +106,8 @@ final class Leaves {
             return Json.object("message", ((Throwable) value).getMessage());
         }
         if (value instanceof Map.Entry && inJdk(value.getClass())) {
-            return Json.object("key", ((Map.Entry<?, ?>) value).getKey(), "value", ((Map.Entry<?, ?>) value).getValue());
+            Map.Entry<?, ?> entry = (Map.Entry<?, ?>) value;
+            return Json.object("key", entry.getKey(), "value", entry.getValue());
         }
         return Json.object();
     }

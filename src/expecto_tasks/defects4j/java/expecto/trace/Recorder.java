@@ -79,11 +79,18 @@ public final class Recorder {
                 exit(execution, null, null, Throwable.class);
             }
         }
-        for (TracedMethod method : METHODS) {
+        METHODS.forEach(Recorder::send);
+    }
+
+    private static void send(TracedMethod method) {
+        try {
             method.calls.drain().ifPresent(calls -> {
                 Events.send("classes", Json.object("method", method.number, "classes", method.classes.drain()));
                 Events.send("observed", calls);
             });
+        } catch (TypeNotPresentException | IllegalStateException | LinkageError absent) {
+            // JUnit would take this for a fault of its listener, and go on without it.
+            Events.send("fault", "a traced class declares a type that is not on the class path: " + absent);
         }
     }
 

@@ -147,7 +147,7 @@ final class Snapshot {
             }
         });
         if (!same.isEmpty()) {
-            copies.put("_same", Json.object("class", "java.lang.String", "kind", "string", "value", String.join(", ", same)));
+            copies.put("_same", part(String.join(", ", same)));
         }
         return copies;
     }
