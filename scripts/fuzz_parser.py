@@ -1,6 +1,6 @@
 """Fuzz the parser and the type checker: nothing but ``SpecError`` may come out, and what parses must print back.
 
-Needs ``pip install atheris``. Run ``python scripts/fuzz_parser.py -max_total_time=300``; other libFuzzer flags work too.
+Needs atheris. Run ``python scripts/fuzz_parser.py -max_total_time=300``, or with other libFuzzer flags.
 """
 
 import contextlib
@@ -28,7 +28,8 @@ def try_one(data: bytes) -> None:
     try:
         program = parse_program(data.decode("utf-8", "ignore"))
     except SpecError as error:
-        assert str(error).replace("\n", "").isprintable()
+        if not str(error).replace("\n", "").isprintable():
+            raise
         return
     assert repr(parse_program(show_program(program))) == repr(program)
     with contextlib.suppress(SpecError):

@@ -43,7 +43,8 @@ predicate is_lucky(n: int): "every decimal digit of n is 4 or 7"
 `multiset[T]`, `map[K, V]`, `tuple[A, B]`, `record[x: A, y: B]`, `option[T]`, `nonetype`.
 
 Literals: `42`, `0.5`, `true`, `'a'` (a char), `"ab"` (a string), `[1, 2]`, `{1, 2}`, `multiset{1, 1}`, `map{1: "a"}`,
-`(1, "a")`, `record{x: 1, y: 2}`, `none`, `some(3)`. The ranges `[a..b]` and `{a..b}` include both ends.
+`(1, "a")`, `record{x: 1, y: 2}`, `none`, `some(3)`. The ranges `[a..b]` and `{a..b}` include both ends, and are
+empty if b < a.
 
 Nothing converts implicitly: write `x + 1.0` for a real, `int2real(n)`, `s[0] == 'a'`, and `o == some(1)`.
 
@@ -52,9 +53,11 @@ Nothing converts implicitly: write `x + 1.0` for a real, `int2real(n)`, `s[0] ==
 From loosest to tightest: `<==>`; `==>`; `∨`; `∧`; `¬`; `== != < <= > >= in`, `not in`; `+ -`; `* / %`; a sign; `^`.
 
 - Comparisons chain: `0 <= i < j < n`. `==` compares contents; `<` takes numbers, chars and strings.
-- `+` also joins lists and strings. On `int`, `/` and `%` are Euclidean: `-7 / 2 == -4` and `-7 % 2 == 1`.
+- Arithmetic, `^` too, takes two ints or two reals. `+` also joins lists and strings.
+- On `int`, `/` and `%` are Euclidean: `-7 / 2 == -4` and `-7 % 2 == 1`.
 - `x in c` tests an element of a list, set or multiset. Use `contains` for a substring and `has_key` for a map.
-- `xs[i]` counts from 0, and never from the end. Also `xs[i:j]` (without j), `m[key]`, `pair[0]`, `r.field`.
+- `xs[i]` counts from 0, and never from the end. Also `m[key]`, `pair[0]`, `r.field`.
+- `xs[i:j]` runs from i up to but excluding j. A bound past the end is the end, and a negative bound is undefined.
 - `if c then a else b`; `lambda (x, y) = e`; `[e for x in xs if c]`.
 - `∀(i: int) :: 0 <= i < n ==> p` and `∃(i: int) :: 0 <= i < n ∧ p`. Bound every variable on both sides, or by `in`.
 - The last part of `if`, `lambda`, `∀` and `∃` reaches as far right as it can, so put them in parentheses within `∧`.
@@ -65,6 +68,7 @@ computed from them. Guard them with `∧`, `∨`, `==>` or `if`: a `spec` that i
 ## Builtins
 
 T, U, A, K and V are any types, N is int or real, and C is int, real, char or string. There are no methods.
+Your own names may be those of builtins, which they then hide.
 """
 
 

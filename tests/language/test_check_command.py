@@ -1,7 +1,10 @@
 import gzip
 import os
+import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -125,10 +128,11 @@ def test_a_specification_alone(check, spec, status, said):
 
 
 def test_it_loads_nothing_heavy_and_survives_an_ascii_terminal(tmp_path):
-    (tmp_path / "a.spec").write_text('predicate spec(s) { s == "é" }', "utf-8")
+    (tmp_path / "a.spec").write_text('predicate spec(s) { s == "é" ∨ s == "" }', "utf-8")
     program = (
         "import sys; from expecto_tasks.cli.main import main;"
         "assert main(['check', 'a.spec', '--args', '[\"\\\\u001b[2J\"]']) == 1;"
+        "assert main(['check', 'a.spec']) == 0;"
         "assert not {'z3', 'lark', 'inspect_ai', 'yaml', 'rich'} & set(sys.modules)"
     )
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
@@ -137,3 +141,12 @@ def test_it_loads_nothing_heavy_and_survives_an_ascii_terminal(tmp_path):
     )
     assert b"\\xe9" in done.stdout
     assert b"\x1b" not in done.stdout
+
+
+def test_the_manual_shows_what_the_command_prints(check):
+    page = (Path(__file__).resolve().parents[2] / "docs" / "check.md").read_text("utf-8")
+    (spec,) = re.findall(r"```spec\n(.*?)```", page, re.DOTALL)
+    sessions = re.findall(r"```console\n\$ expecto check sorted.spec(.*?)\n(.*?)```", page, re.DOTALL)
+    assert len(sessions) == 2
+    for options, shown in sessions:
+        assert check(*shlex.split(options), spec=spec)[1].replace("a.spec", "sorted.spec") == shown

@@ -12,7 +12,9 @@ from expecto_tasks.dsl.printer import show_program
 from expecto_tasks.dsl.types import INT, STRING, MapType
 from support.programs import Programs
 
-NAMES = st.sampled_from("x in and then else function forall exists for map record int list".split())
+NAMES = st.sampled_from(
+    ["x", "in", "and", "then", "else", "function", "forall", "exists", "for", "map", "record", "int", "list"]
+)
 ANNOTATIONS = st.sampled_from([None, None, INT, MapType(STRING, INT)])
 VARIABLES = st.lists(st.builds(nodes.Variable, NAMES, ANNOTATIONS), min_size=1, max_size=2, unique_by=lambda v: v.name)
 LEAVES = st.one_of(

@@ -1,27 +1,23 @@
-"""The three questions that the checker hands over."""
+"""How each question of the checker is put to z3."""
 
-import random
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from expecto_tasks.dsl import nodes
-from expecto_tasks.dsl.consistency import Consistency
 from expecto_tasks.dsl.runtime.undefined import Deferred, LimitReached
 from expecto_tasks.dsl.smt.encoder import Encoder
 from expecto_tasks.dsl.smt.logic import Formula, negated
 from expecto_tasks.dsl.smt.queries import Query, Refusal
-from expecto_tasks.dsl.smt.samples import sample
+from expecto_tasks.dsl.smt.samples import Evaluate
 from expecto_tasks.dsl.smt.search import search
-from expecto_tasks.dsl.smt.session import Evaluate, Session
+from expecto_tasks.dsl.smt.session import Session
 from expecto_tasks.dsl.smt.sorts import Inexpressible
 from expecto_tasks.dsl.smt.symbolic import Dependencies, Value, known, undefined
 from expecto_tasks.dsl.stack import make_room
-from expecto_tasks.dsl.verdict import DEFAULT_LIMIT, Outcome, Reason, Verdict
+from expecto_tasks.dsl.verdict import Outcome, Reason, Verdict
 
 # Refutation and consistency are asked of every candidate in a search, and a proof that is slow to come seldom comes.
 _SEARCH_SHARE = 8
-_SAMPLES = 200
-_SAMPLES_FOR_Z3 = 3
 
 T = TypeVar("T")
 
@@ -58,8 +54,7 @@ class Question:
             return None
 
 
-def decide(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> Verdict:
-    """Accepts if some choice of contract results makes ``spec`` true, and rejects if every choice makes it false."""
+def decide(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate, limit: int) -> Verdict:
     question = Question(program, evaluate, limit, uninterpreted=False)
     session = question.session
 
@@ -77,8 +72,7 @@ def decide(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate,
     return Verdict(outcome, reason, min(session.work, limit))
 
 
-def refutes(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> bool:
-    """Whether ``spec`` is proved false of the arguments whatever its informal definitions mean."""
+def refutes(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate, limit: int) -> bool:
     question = Question(program, evaluate, limit // _SEARCH_SHARE, uninterpreted=True)
 
     def is_always_false() -> bool:
@@ -89,37 +83,10 @@ def refutes(program: nodes.Program, arguments: Sequence[Any], evaluate: Evaluate
     return bool(question.within_limits(is_always_false))
 
 
-def consistency(program: nodes.Program, evaluate: Evaluate, limit: int = DEFAULT_LIMIT) -> Consistency:
-    """Whether some arguments, and some meaning of the informal definitions, make ``spec`` true; and false."""
+def can_be(wanted: bool, program: nodes.Program, evaluate: Evaluate, limit: int) -> bool | None:
+    """Whether some arguments, and some meaning of the informal definitions, give ``spec`` that value."""
+    question = Question(program, evaluate, limit // _SEARCH_SHARE, uninterpreted=True)
 
-    def question() -> Question:
-        return Question(program, evaluate, limit // _SEARCH_SHARE, uninterpreted=True)
-
-    seen = _witnessed(question())
-    return Consistency(*(wanted in seen or _can_be(question(), wanted) for wanted in (True, False)))
-
-
-def _witnessed(question: Question) -> set[bool]:
-    """The values that ``spec`` takes on a few small arguments, which spares most specifications a search."""
-    seen: set[bool] = set()
-
-    def try_samples() -> None:
-        source = random.Random(0)
-        queries_left = _SAMPLES_FOR_Z3
-        for _ in range(_SAMPLES):
-            value = question.spec_of([sample(type_, source) for type_ in question.types])
-            for wanted, formula in ((True, value.true), (False, value.false)):
-                if wanted not in seen and question.possible(formula, value):
-                    seen.add(wanted)
-            queries_left -= not value.is_concrete
-            if len(seen) == 2 or not queries_left:
-                return
-
-    question.within_limits(try_samples)
-    return seen
-
-
-def _can_be(question: Question, wanted: bool) -> bool | None:
     def goal(arguments: Sequence[Value]) -> tuple[Formula, Dependencies]:
         value = question.spec(arguments)
         return value.true if wanted else value.false, value.dependencies

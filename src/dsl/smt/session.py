@@ -1,15 +1,15 @@
 """What one question to the solver has to work with: its budget, its z3 context, and the evaluator."""
 
 import itertools
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import z3
 
-from expecto_tasks.dsl import nodes
 from expecto_tasks.dsl.runtime.undefined import Deferred, LimitReached, Undefined
 from expecto_tasks.dsl.smt.logic import Formula, Term, choose
+from expecto_tasks.dsl.smt.samples import Evaluate
 from expecto_tasks.dsl.smt.sorts import Inexpressible, Sorts
 from expecto_tasks.dsl.smt.symbolic import (
     NOTHING,
@@ -29,8 +29,6 @@ from expecto_tasks.dsl.smt.symbolic import (
 )
 from expecto_tasks.dsl.types import BOOL, CHAR, ListType, RecordType, TupleType, Type
 from expecto_tasks.dsl.values import part_types
-
-Evaluate = Callable[[nodes.Expr, dict[nodes.Variable, Any]], Any]
 
 ITEM_WORK = 100
 
