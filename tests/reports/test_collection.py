@@ -67,6 +67,12 @@ def test_a_log_scored_again_at_another_threshold_is_another_study(tmp_path):
     assert runs_in(tmp_path) == {("apps (threshold=50)", "ts"): ["S&C"], ("apps (threshold=90)", "ts"): ["C"]}
 
 
+def test_one_dataset_in_two_places_is_one_study(tmp_path):
+    write_log(tmp_path, [sample("0", "S&C")], task="custom", task_args={"dataset": "/here/mine.json"})
+    write_log(tmp_path, [sample("1", "W")], task="custom", task_args={"dataset": "there/mine.json"})
+    assert runs_in(tmp_path) == {("custom", "ts"): ["S&C", "W"]}
+
+
 def test_how_requests_are_delivered_changes_nothing(tmp_path):
     write_log(tmp_path, [sample("0", "S&C")], model_base_url="http://127.0.0.1:1/v1")
     write_log(tmp_path, [sample("1", "W")], model_base_url="http://127.0.0.1:2/v1", generate={"max_connections": 2})

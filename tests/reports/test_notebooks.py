@@ -12,7 +12,7 @@ def output_of(name):
     nbclient.NotebookClient(notebook, timeout=600, startup_timeout=180).execute(cwd=NOTEBOOKS)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     shown = [output.get("text") or output.data.get("text/markdown") or output.data["text/plain"] for output in outputs]
-    return "\n".join(shown)
+    return "".join(shown)
 
 
 def test_the_tour_shows_what_its_text_says():

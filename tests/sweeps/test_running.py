@@ -47,6 +47,13 @@ def test_a_run_is_shared_between_sweeps_and_a_finished_one_needs_no_key(project,
     assert "1 of 1 runs are already done" in output
 
 
+def test_two_names_for_one_run_are_paid_for_once(project, server, expecto):
+    (project / "twins.yaml").write_text("include: small.yaml\nsolvers:\n  again: {solver: mono, options: {repairs: 3}}")
+    status, output = expecto("run twins.yaml --config mono,again --sample-ids p1")
+    assert (status, len(server.requests)) == (0, 1)
+    assert "sums/again is the same run as sums/mono" in output
+
+
 def test_other_settings_are_refused_and_force_sets_results_aside(project, server, expecto, monkeypatch):
     expecto(f"{TARGET} --limit 1")
     (log,) = project.glob("results/target/runs/custom/mono/logs/*.eval")
@@ -63,7 +70,7 @@ def test_other_settings_are_refused_and_force_sets_results_aside(project, server
         patch.setenv("OPENAI_BASE_URL", server.url.replace("127.0.0.1", "localhost"))
         assert "model host: 127.0.0.1 there, localhost here" in expecto(f"{TARGET} --limit 1")[1]
     (project / "sums.json").write_text((project / "sums.json").read_text().replace("greater", "larger"))
-    assert "(data: " in expecto(f"{TARGET} --limit 1")[1]
+    assert "problems or pairs differ" in expecto(f"{TARGET} --limit 1")[1]
     assert asked(server) == set()
 
     assert expecto(f"{TARGET} --limit 1 --model openai/gpt-4o --force")[0] == 0

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from inspect_ai._util.registry import registry_lookup
@@ -62,7 +62,7 @@ def read_log(path: Path) -> Log:
     generation = spec.model_generate_config.merge(log.plan.config).model_dump(mode="json")
     conditions = Conditions(
         benchmark=spec.task.removeprefix(_PREFIX),
-        options={**spec.task_args, **_scoring_options(spec)},
+        options=_task_options(spec),
         version=spec.task_version,
         model=spec.model,
         host=host,
@@ -102,10 +102,14 @@ def _is_void(sample: EvalSample) -> bool:
     return sample.invalidation is not None or (sample.error is not None and "CancelledError" in sample.error.message)
 
 
-def _scoring_options(spec: EvalSpec) -> dict[str, Any]:
-    """``inspect score`` can score a log again with other options than its task had."""
-    options = [scorer.options or {} for scorer in spec.scorers or ()]
-    return next((given for given in reversed(options) if "max_pairs" in given), {})
+def _task_options(spec: EvalSpec) -> dict[str, Any]:
+    options = dict(spec.task_args)
+    if isinstance(options.get("dataset"), str):
+        # A file is known by its hash, wherever it lay. This kind of path splits at either slash.
+        options["dataset"] = PureWindowsPath(options["dataset"]).name
+    # `inspect score` can score a log again with other options than its task had.
+    scorers = [scorer.options or {} for scorer in spec.scorers or ()]
+    return options | next((given for given in reversed(scorers) if "max_pairs" in given), {})
 
 
 def _strategy(log: EvalLog) -> Strategy:

@@ -43,7 +43,8 @@ function countsTable(counts) {
 
 function counterexample({ pair, outcome, input, output, explanation }) {
   const lines = [input && `input:  ${input}`, output && `output: ${output}`, explanation].filter(Boolean);
-  const title = `${SUBJECTS[pair] ?? pair} ${FATES[outcome] ?? outcome}:`;
+  const caught = pair === "incorrect" && outcome === "rejected";
+  const title = caught ? "It catches the bug:" : `${SUBJECTS[pair] ?? pair} ${FATES[outcome] ?? outcome}:`;
   return [element("p", {}, title), block(lines.join("\n"), "counterexample")];
 }
 

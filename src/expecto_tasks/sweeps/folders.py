@@ -111,8 +111,9 @@ class RunFolder:
 def differences(there: Identity, here: Identity) -> list[str]:
     keys = [key for key in there | here if there.get(key) != here.get(key)]
     # Most task options change the data too, and then the option is the cause.
-    causes = [key for key in keys if key != "data"] or keys
-    return [f"{key}: {there.get(key, 'default')} there, {here.get(key, 'default')} here" for key in causes]
+    if keys == ["data"]:
+        return ["the benchmark's problems or pairs differ"]
+    return [f"{k}: {there.get(k, 'default')} there, {here.get(k, 'default')} here" for k in keys if k != "data"]
 
 
 @contextmanager

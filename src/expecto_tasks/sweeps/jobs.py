@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from inspect_ai import Task
@@ -65,7 +65,22 @@ def prepare(cells: Sequence[Cell], sample_ids: Sequence[str] = ()) -> list[Job]:
         if not any(_present([sample_id], data) for data in loaded.values()):
             held = "; ".join(f"{name} has {_some(data.ids)}" for name, data in loaded.items())
             raise SweepError(f"--sample-ids: there is no sample {sample_id!r}. {held}.")
-    return jobs
+    return _without_twins(jobs)
+
+
+def _without_twins(jobs: Sequence[Job]) -> list[Job]:
+    """Two names for one run would be paid for twice, and reported once."""
+    kept: list[Job] = []
+    for job in jobs:
+        for index, other in enumerate(kept):
+            if (other.identity, other.samples) == (job.identity, job.samples):
+                kept[index] = replace(
+                    other, note=f"{other.note} {job.cell.name} is the same run as {other.cell.name}.".strip()
+                )
+                break
+        else:
+            kept.append(job)
+    return kept
 
 
 def load_task(benchmark: Benchmark) -> Task:
