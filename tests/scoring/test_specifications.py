@@ -159,7 +159,7 @@ class TestBudget:
         assert (result.classification, result.strict) == ("S&C", True)
 
     def test_the_budget_runs_out_at_the_same_pair_however_the_work_is_sliced(self, problem, monkeypatch):
-        text = spec("result == 2 * x ∧ ∀(i) :: 0 <= i < 20000 * x ==> (i * i + x) % 7 < 7")
+        text = spec("result == 2 * x ∧ sum(map(lambda (i) = i % 7, [0..10000 * x])) > 0")
         monkeypatch.setattr(specifications, "FIRST_SECONDS", 600)
         whole = grade(problem, text, max_pairs=20)
         monkeypatch.setattr(specifications, "FIRST_SECONDS", 0)
