@@ -25,7 +25,7 @@ _ESCAPED = {char: f"\\{letter}" for letter, char in ESCAPES.items()}
 
 def show(node: Expr) -> str:
     """An expression on one line."""
-    make_room()
+    make_room(node.height)
     return _operand(node, OPEN)
 
 

@@ -24,7 +24,7 @@ def check_program(program: Program, entry_types: Sequence[Type] | None = None) -
 
     The parameters of the entry must have the ``entry_types``, by position, where those are given.
     """
-    make_room()
+    make_room(max((node.height for each in program.definitions for node in each.expressions()), default=0))
     state = Constraints(program.source)
     try:
         definitions = _declare_definitions(state, program.definitions)

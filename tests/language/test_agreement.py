@@ -8,7 +8,7 @@ from expecto_tasks.dsl.smt.builtins import ENCODINGS
 from expecto_tasks.dsl.smt.loops import HIGHER_ORDER
 from expecto_tasks.dsl.types import FunctionType
 from support.programs import Programs
-from support.solver import symbolic_outcomes
+from support.solver import decide_alone, symbolic_outcomes
 
 LIMIT = 4_000_000
 BATCH = 40
@@ -31,6 +31,19 @@ def test_generated_programs(batch):
     seeds = range(batch * BATCH, (batch + 1) * BATCH)
     settled = [settles(*Programs(seed).program(depth=2), lengths_known=seed % 2) for seed in seeds]
     assert sum(settled) >= 0.8 * BATCH
+
+
+def test_generated_contracts():
+    verdicts = []
+    for seed in range(BATCH):
+        text, arguments = Programs(seed).program_with_contracts()
+        checker = Checker.parse(text)
+        verdict = decide_alone(checker, *arguments, limit=LIMIT)
+        if verdict.reason != "limit":
+            assert verdict.outcome == checker.check(*arguments).outcome, (text, arguments)
+            verdicts.append(verdict.outcome)
+    assert len(verdicts) >= 0.8 * BATCH
+    assert set(verdicts) == {"accept", "reject", "unknown"}
 
 
 @pytest.mark.parametrize("name", ENCODINGS)

@@ -57,6 +57,7 @@ def test_an_integer_of_4400_digits(check):
         ("[[1]]", "spec(xs: list[int], output: list[int]), but this array has 1"),
         ('{"xs": [1]}', "this is not an array"),
         ('[[1], ["1"]]', "output[0]"),
+        ("[[[1], [1]], [[2], [2]], [[3], [3]]]", "each on a line of its own"),
         ("", "--args: "),
     ],
 )

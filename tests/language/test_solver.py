@@ -105,6 +105,7 @@ CASES = [
     (ABOVE, "∃(k: int) :: above(k) == k", {}, "reject"),
     (ABOVE, "∃(k: int) :: above(k) == n", {"n": 4}, "accept"),
     (ABOVE, "(∀(k: int) :: above(k) == k + 1) ∧ above(n) == 9", {"n": 4}, "reject"),
+    (ABOVE, "(if 1 / above(-1) >= 0 then (n, 2) else (n, 2 / 0))[1] == 2", {"n": 4}, "accept"),
     (MAGNITUDE, "∀(k: int) :: magnitude(k) >= k", {}, "accept"),
     (MAGNITUDE, "∀(k: int) :: magnitude(k) > k", {}, "reject"),
     (CLIMB, "climb(n) == 15", {"n": 15}, "accept"),
@@ -173,6 +174,7 @@ def test_z3_is_not_loaded_for_what_evaluation_decides():
     program = (
         "import sys; from expecto_tasks.dsl import Spec;"
         "assert Spec.parse('predicate spec(n) { forall i :: 0 <= i < n ==> i < 9 }').check(3);"
+        "assert sys.getrecursionlimit() == 1000;"
         "assert not {'z3', 'lark'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

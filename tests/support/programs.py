@@ -52,6 +52,18 @@ class Programs:
         arguments = [self.value(type_) for type_ in scope.values()]
         return f"predicate spec({parameters}) {{ {self.about_a_parameter(scope, depth)} }}", arguments
 
+    def program_with_contracts(self):
+        """Each contract has few results, perhaps none, so the evaluator can try them all."""
+        n = self.random.choice(SCALARS[INT])
+        first = self.about_a_parameter({"r": INT, "p0": INT}, 2)
+        second = self.expression(BOOL, {"r": INT, "f(p0)": INT}, 2)
+        calls = dict.fromkeys(["f(n)", "f(1)", "f(f(n))", "g(n)", "g(f(0))"], INT)
+        return (
+            f"function f(p0: int) -> (r: int) {{ ensure -1 <= r <= 2; ensure {first} }}\n"
+            f"function g(p0: int) -> (r: int) {{ require p0 != 1; ensure r in {{p0, 0}} ∧ {second} }}\n"
+            f"predicate spec(n: int) {{ {self.about_a_parameter(calls, 2)} }}"
+        ), [n]
+
     def about_a_parameter(self, scope, depth):
         while True:
             body = self.expression(BOOL, scope, depth)

@@ -22,7 +22,7 @@ def evaluator_for(checker):
     return partial(Evaluator(Module(checker.program)).evaluate, meter)
 
 
-def decide_alone(checker, *values):
+def decide_alone(checker, *values, limit=DEFAULT_LIMIT):
     """The verdict when the evaluator declines every quantifier and every contract."""
     evaluate = evaluator_for(checker)
 
@@ -35,7 +35,7 @@ def decide_alone(checker, *values):
             raise Undefined("solver")
         return evaluate(node, environment)
 
-    return smt.decide(checker.program, decode_arguments(checker.parameters, values), declining)
+    return smt.decide(checker.program, decode_arguments(checker.parameters, values), declining, limit)
 
 
 def symbolic_outcomes(checker, values, lengths_known, limit):

@@ -73,5 +73,5 @@ def _normalised(node: Expr) -> Expr:
             setattr(node, name, _normalised(part))
     match node:
         case nodes.Index(base, nodes.Constant(str(field))) if isinstance(base.type, RecordType):
-            return nodes.Field(base, field, span=node.span, type=node.type)
+            return nodes.Field(base, field, span=node.span, type=node.type, height=node.height)
     return node

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from expecto_tasks.dsl.stack import make_room
 from expecto_tasks.dsl.syntax.builder import MAX_DEPTH
 from expecto_tasks.dsl.types import (
     FunctionType,
@@ -149,11 +150,13 @@ class Grounder:
         if id(type_) not in self._done:
             if depth > MAX_DEPTH:
                 raise TypeTooLarge
+            make_room(depth)
             inner = [self._measured(part, depth + 1) for part in parts(type_)]
             size = 1 + sum(part[1] for part in inner)
             height = 1 + max((part[2] for part in inner), default=-1)
             if size > MAX_TYPE_SIZE or height > MAX_DEPTH:
                 raise TypeTooLarge
+            make_room(height)
             ground = self._default if isinstance(type_, Unknown) else with_parts(type_, [part[0] for part in inner])
             self._done[id(type_)] = ground, size, height, type_
         return self._done[id(type_)]

@@ -9,7 +9,7 @@ from expecto_tasks.dsl import nodes
 from expecto_tasks.dsl.inference.operators import holds_function
 from expecto_tasks.dsl.nodes import Definition, Expr, Variable
 from expecto_tasks.dsl.smt.symbolic import Operation
-from expecto_tasks.dsl.types import BOOL, FunctionType, Type
+from expecto_tasks.dsl.types import BOOL, FunctionType, TupleType, Type
 
 
 class Analysis:
@@ -61,6 +61,8 @@ class Analysis:
                 return _use(variables[-1])
 
             parts = {field.name: hollowed(getattr(node, field.name)) for field in dataclasses.fields(node)}
+            if isinstance(node, nodes.Index) and isinstance(node.base.type, TupleType):
+                parts["index"] = node.index  # It must stay a literal.
             self._steps[node] = Operation(type(node)(**parts), variables)
         return self._steps[node]
 

@@ -29,6 +29,7 @@ from expecto_tasks.dsl.smt.symbolic import (
     negation,
     undefined,
 )
+from expecto_tasks.dsl.stack import make_room
 from expecto_tasks.dsl.types import BOOL, FunctionType, Type
 
 _NODE_WORK = 500
@@ -81,6 +82,7 @@ class Encoder:
         if self._depth > _DEEPEST:
             raise LimitReached
         self._depth += 1
+        make_room(2 * self._depth)  # A level here may hold a whole search.
         try:
             return self._evaluated(node, scope) or self._symbolic(node, scope)
         except Inexpressible:

@@ -33,7 +33,7 @@ def higher_order(encoder: Encoder, name: str, result: Type, arguments: Sequence[
     elif entries is None or name == "sort_by" or (name.endswith("_i") and any(kept is not True for kept, _ in entries)):
         raise Inexpressible
     elif name.startswith("fold"):
-        value = _fold(encoder, function, arguments[1], entries, indexed=name == "fold_i")
+        value = _fold(encoder, function, arguments[1], xs, indexed=name == "fold_i")
     else:
         value = _each(encoder, name, result, function, entries)
     return value.given(both(function.defined, xs.defined), dependencies_of([function, xs]))
@@ -77,13 +77,13 @@ def _listed(type_: Type, entries: Entries) -> Value:
     return operators.selected(type_, [(kept, item.as_defined()) for kept, item in entries if item.defined is not False])
 
 
-def _fold(encoder: Encoder, function: Value, total: Value, entries: Entries, indexed: bool) -> Value:
+def _fold(encoder: Encoder, function: Value, total: Value, xs: Value, indexed: bool) -> Value:
     # A builtin needs its arguments, so an undefined start spreads even if the function ignores it.
-    for at, (kept, item) in enumerate(entries):
+    for at, (kept, item) in enumerate(encoder.session.entries(xs) or []):
         if total.defined is False:
             break
         step = encoder.apply(function, [known(INT, at)] * indexed + [total.as_defined(), item])
-        step = operators.conditional(encoder.session, truth(kept), step, total.as_defined())
+        step = operators.conditional(encoder.session, truth(kept, xs.dependencies), step, total.as_defined())
         total = step.given(total.defined, total.dependencies)
     return total
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import z3
 
+from expecto_tasks.dsl.runtime.undefined import LimitReached
 from expecto_tasks.dsl.smt.logic import Formula, Term, all_of, both, implies, negated
 from expecto_tasks.dsl.smt.models import Model, NoValue
 from expecto_tasks.dsl.smt.session import Session
@@ -33,7 +34,7 @@ _FIRST_TRY_RLIMIT = 100_000
 _CORRECTIONS = 40
 
 # Some of z3's procedures hardly count their work. This is for them alone, and far beyond what any rlimit allows.
-_BACKSTOP_MILLISECONDS = 15_000
+_BACKSTOP_MILLISECONDS = 10_000
 
 
 class Refusal(Enum):
@@ -107,6 +108,8 @@ class Query:
         except z3.Z3Exception:
             status = z3.unknown  # z3 raises for some formulas outside the theories that it can combine.
         session.work += RLIMIT_WORK * min(share, _resource_count(solver) - before)
+        if status == z3.unknown and solver.reason_unknown() == "timeout":
+            raise LimitReached
         if status == z3.sat:
             return Model(session.sorts, solver.model(), self._is_contradiction)
         return Refusal.IMPOSSIBLE if status == z3.unsat else Refusal.GAVE_UP

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+import z3
+
 from expecto_tasks.dsl import nodes
 from expecto_tasks.dsl.runtime.undefined import Deferred, LimitReached
 from expecto_tasks.dsl.smt.encoder import Encoder
@@ -13,7 +15,6 @@ from expecto_tasks.dsl.smt.search import search
 from expecto_tasks.dsl.smt.session import Session
 from expecto_tasks.dsl.smt.sorts import Inexpressible
 from expecto_tasks.dsl.smt.symbolic import Dependencies, Value, known, undefined
-from expecto_tasks.dsl.stack import make_room
 from expecto_tasks.dsl.verdict import Outcome, Reason, Verdict
 
 # Refutation and consistency are asked of every candidate in a search, and a proof that is slow to come seldom comes.
@@ -47,10 +48,9 @@ class Question:
         return None if answer is Refusal.GAVE_UP else answer is not Refusal.IMPOSSIBLE
 
     def within_limits(self, work: Callable[[], T]) -> T | None:
-        make_room()
         try:
             return self.encoder.calls.at_any_depth(work)
-        except (LimitReached, Inexpressible):
+        except (LimitReached, Inexpressible, z3.Z3Exception):  # z3 raises for terms of theories that it cannot combine.
             return None
 
 

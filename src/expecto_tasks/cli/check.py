@@ -94,10 +94,16 @@ def _check_pairs(checker: Checker, path: str) -> int:
 def _verdict(checker: Checker, values: Any) -> Verdict:
     if not isinstance(values, list) or len(values) != len(checker.parameters):
         found = f"this array has {len(values)}" if isinstance(values, list) else "this is not an array"
+        if values and isinstance(values, list) and all(_has_length(item, len(checker.parameters)) for item in values):
+            found += "; if it is a list of such arrays, put each on a line of its own in the file for --pairs"
         raise ArgumentError(
             f"expected an array with one value for each parameter of {_signature(checker)}, but {found}"
         )
     return checker.check(*values)
+
+
+def _has_length(value: Any, length: int) -> bool:
+    return isinstance(value, list) and len(value) == length
 
 
 def _signature(checker: Checker) -> str:
