@@ -77,10 +77,8 @@ def workload(path: Path) -> None:
             warm, count = warm + ours * len(pairs), count + len(pairs)
             print(f"{problem['id']:<14} {ours * 1e6:10.2f} {plain * 1e6:11.2f} {ratios[-1]:6.2f}")
     print(f"\nAll {count} pairs are right. Geometric mean of the ratios: {statistics.geometric_mean(ratios):.2f}")
-    for label, total in (("once compiled", warm), ("with parsing and compiling", cold)):
-        print(
-            f"Mean for a pair, {label}: {total / count * 1e6:.0f} µs, 1/{ARTIFACT_SECONDS * count / total:,.0f} of the artifact's"
-        )
+    for label, mean in (("once compiled", warm / count), ("with parsing and compiling", cold / count)):
+        print(f"Mean for a pair, {label}: {mean * 1e6:.0f} µs, 1/{ARTIFACT_SECONDS / mean:,.0f} of the artifact's")
 
 
 def edit_distance(a: str, b: str) -> int:
@@ -137,9 +135,7 @@ def peak_kilobytes(function, arguments) -> float:
 
 
 def growth() -> None:
-    print(
-        f"{'growth':<19} {'size':>9} {'check, ms':>10} {'Python, ms':>11} {'check, kB':>10} {'Python, kB':>11} {'work':>11}"
-    )
+    print(f"{'growth':<19} {'size':>9} {'check, ms':>10} {'Python, ms':>11}  check, kB  Python, kB {'work':>11}")
     for name, size, source, twin, arguments in growth_cases():
         spec = Spec.parse(source)
         verdict = spec.check(*arguments)

@@ -56,7 +56,7 @@ ACCEPTED, REJECTED = _Verdicts("accept"), _Verdicts("reject")
 def specialised_check(
     routine: Routine, run: Callable[..., Any], general: Callable[..., Verdict], resume: Callable[..., Verdict]
 ) -> Callable[..., Verdict]:
-    """``general`` is the same function for any values. ``resume`` goes on from a run that did not settle the verdict."""
+    """``general`` does the same for any values. ``resume`` goes on from a run that did not settle the verdict."""
     names = [f"a{at}" for at in range(len(routine.parameters))]
     known: dict[str, Any] = {
         "run": run,

@@ -117,7 +117,7 @@ class _Descent:
         match node:
             case nodes.Name(target=Variable() as variable):
                 let = next((let for let in frame.definition.lets if let.variable is variable), None)
-                return let and Place(let.value, frame, value)
+                return Place(let.value, frame, value) if let else None
             case nodes.Not(operand):
                 return Place(operand, frame, value if isinstance(value, Missing) else not value)
             case nodes.And(operands) | nodes.Or(operands):
@@ -154,7 +154,7 @@ class _Descent:
         if value is node.universal or (isinstance(value, Missing) and value.reason == "limit"):
             return None
         found = self._inspector.instance(node, frame, isinstance(value, bool))
-        return found and self._at(node.body, _extended(frame, node.variables, found))  # type: ignore[return-value]
+        return self._at(node.body, _extended(frame, node.variables, found)) if found else None
 
     def _call(self, node: nodes.Call, frame: Frame, value: Any) -> Place | None:
         function = node.function

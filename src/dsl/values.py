@@ -39,6 +39,8 @@ CODE_POINTS = 0x110000
 FEW_VALUES = 4096
 """A type with no more values than this is enumerated where a set or a quantifier needs all of it."""
 
+_SCALAR_COUNTS: dict[Type, int] = {BOOL: 2, NONETYPE: 1, CHAR: CODE_POINTS}
+
 
 class FrozenMap(dict[Any, Any]):
     """A dictionary that nobody changes once it is built."""
@@ -135,7 +137,7 @@ def count_values(type_: Type) -> int | None:
             return 1 << sizes[0]
         case MapType() if sizes[0] <= 64:
             return int((sizes[1] + 1) ** sizes[0])
-    return {BOOL: 2, NONETYPE: 1, CHAR: CODE_POINTS}.get(type_)
+    return _SCALAR_COUNTS.get(type_)
 
 
 @lru_cache(maxsize=256)

@@ -23,7 +23,7 @@ def compare(seed):
         if verdict.reason == "limit":
             continue
         try:
-            # The naive quantifiers see a window of the integers, so a difference gets a second look through a wider one.
+            # The naive quantifiers see a window of the integers, so a difference gets a look through a wider one.
             agreed = any(outcome(checker.program, arguments, window) == verdict.outcome for window in (9, 150))
         except TooLong:
             continue

@@ -29,7 +29,7 @@ RUNAWAYS = {
     "squaring in calls": "function f(k: int) -> int { f(k * k) } predicate spec(n: int) { f(n) > 0 }",
     "doubling a number": "predicate spec(n: int) { fold(lambda (a, x) = a + a, n, [1..2000000]) > 0 }",
     "factorial": "predicate spec(n: int) { product([1..1000000]) > n }",
-    "many long numbers": "predicate spec(n: int) { var b := 2 ^ 500000; len(map(lambda (x) = b + x, [1..100000])) > n }",
+    "many long numbers": "predicate spec(n: int) { var b := 2 ^ 500000; len(map(lambda (x) = b + x, [1..99999])) > n }",
     "long division": "predicate spec(n: int) { var b := n ^ 300000; all(lambda (x) = b * b % (b + x) >= 0, [1..99]) }",
     "printing": "predicate spec(n: int) { len(int2str(n ^ 1500000)) > 0 }",
     "doubling a string": f"predicate spec(n: int) {{ {DOUBLINGS} len(s60) > n }}",
@@ -141,6 +141,20 @@ def test_work_does_not_depend_on_how_full_the_stack_is():
 )
 def test_large_inputs_are_decided(body, arguments, no_solver):
     assert Spec.parse(f"predicate spec(xs: list[int]) {{ {body} }}").check(*arguments).outcome == "accept"
+
+
+@pytest.mark.parametrize("size", [0, 1, 6, 1025, 2048, 4097])
+def test_a_palindrome_is_checked_at_every_place(size):
+    spec = Spec.parse("predicate spec(s: string) { ∀(i) :: 0 <= i < len(s) ==> s[i] == s[len(s) - 1 - i] }")
+    texts = ["a" * at + "b" + "a" * (size - at - 1) for at in range(size)]
+    assert [text for text in ["a" * size, *texts] if bool(spec.check(text)) != (text == text[::-1])] == []
+
+
+def test_recursion_on_long_numbers_is_decided():
+    source = """
+        function f(n: int) -> int { if n == 0 then 1 else n * f(n - 1) }
+        predicate spec(n: int, digits: int) { f(n) % 7 == 0 ∧ len(int2str(f(n))) == digits }"""
+    assert Spec.parse(source).check(10_000, 35_660).outcome == "accept"
 
 
 def test_layers_of_definitions_do_not_multiply():

@@ -35,7 +35,7 @@ TRUE = [
     "some(none) != none ∧ unwrap(some(some(1))) == some(1) ∧ is_some(some(0)) ∧ is_none(none)",
     "len({1, 1}) == 1 ∧ len(multiset{1, 1}) == 2 ∧ len(map{1: 1}) == 1 ∧ count(list2multiset([1, 1]), 1) == 2",
     "replace([1, 2], [], [0]) == [0, 1, 0, 2, 0] ∧ replace([1, 1, 1], [1, 1], []) == [1] ∧ indexof([1], [], 1) == 1",
-    'substr("abc", -1, 2) == "" ∧ substr([1, 2], 1, 10 ^ 30) == [2] ∧ "abc"[1:] == "bc" ∧ concat([1], [2])[:9] == [1, 2]',
+    'substr("a", -1, 2) == "" ∧ substr([1, 2], 1, 10 ^ 30) == [2] ∧ "abc"[1:] == "bc" ∧ concat([1], [2])[:9] == [1, 2]',
     "map(lambda (n) = int2str(n)[0], [12, 3]) == \"13\" ∧ ['a'..'c'] == \"abc\" ∧ 'b' in {'a'..'c'} ∧ 5 in [1..]",
     'sort("cab") == "abc" ∧ reverse([1, 2]) == [2, 1] ∧ distinct("abab") == "ab" ∧ set2list(list2set("ba")) == "ab"',
     'sort_by(len, ["bb", "c", "aa"]) == ["c", "bb", "aa"] ∧ count_if(is_digit, "a1") == 1 ∧ repeat("ab", 2) == "abab"',

@@ -64,6 +64,8 @@ TEMPLATES = {
         *("(1 <= @ ∧ @ * @ <lt> <small>)", "(@ * (@ + <small>) <op> <small>)", "(@ * <small> == <small>)"),
         *("(<small> <lt> 2 * @ + 1 <lt> <small>)", "(-3 * @ <lt> <small> ∧ @ / 2 <lt> <small>)", "inside(@, <list>)"),
         *("(<guard @> ∨ <guard @>)", "(<guard @> ∧ <bool>)", "(0 <= @ ∧ 2 ^ @ <lt> <small>)"),
+        *("(<small> % @ == 0)", "(-1 <= @ < 400 ∧ 0 == (<small> * 2 + 1) % @)", "(0 <= @ < 400 ∧ @ * 3 < <small>)"),
+        *("(0 <= @ < 400 ∧ @ * (1 + abs(<small>)) < <small>)", "(if <guard @> then <bool> else <guard @>)"),
         "int|(∃($a: int) :: 0 <= $a < len(xs) ∧ xs[$a] == @)",
         "int|any(lambda ($a) = «$a + 1 == @», <list>)",
     ],

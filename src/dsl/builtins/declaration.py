@@ -24,7 +24,7 @@ C = TypeVariable("C", "ordered")
 L = ListType(T)
 
 Code = str | Callable[..., Any]
-"""A Python expression in which ``{0}``, ``{1}`` stand once each for the arguments, or ``function(meter, *arguments)``."""
+"""A Python expression in which ``{0}``, ``{1}`` stand once each for the arguments, or ``f(meter, *arguments)``."""
 
 
 @dataclass(frozen=True, slots=True)

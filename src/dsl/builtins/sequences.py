@@ -41,7 +41,7 @@ def _length(type_: FunctionType) -> Code:
 
 
 def concat(meter: Meter, left: Any, right: Any) -> Any:
-    meter.spend(len(left) + len(right) >> (left.__class__ is str))
+    meter.spend((len(left) + len(right)) * (1 if left.__class__ is str else 3) >> 1)
     return left + right
 
 

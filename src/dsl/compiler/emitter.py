@@ -50,7 +50,9 @@ class Emitter:
         self.repeats = not variant.once
         """Whether the code being written may run many times."""
         self.feeds_back = not variant.once
-        """Whether what it computes may come back as its input."""
+        """Whether what it computes may come back as its input, so that a number can double again and again."""
+        self.keeps = False
+        """Whether what it computes is kept in a list, so that each long number takes memory."""
         self._variant = variant
         self._names: dict[Variable, str] = {}
         self._lazy = set(variant.lazy)

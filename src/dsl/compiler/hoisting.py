@@ -4,8 +4,8 @@ from collections.abc import Set
 
 from expecto_tasks.dsl.compiler.terms import LOOPS, Term, bind, holder_for, native, negate, use
 from expecto_tasks.dsl.nodes import Variable
-from expecto_tasks.dsl.runtime.comparison import searchable
-from expecto_tasks.dsl.types import BOOL, CHAR, INT, STRING, ListType, Scalar
+from expecto_tasks.dsl.runtime.comparison import is_quick_key, searchable
+from expecto_tasks.dsl.types import BOOL, INT, ListType, Scalar
 
 _STAY = frozenset({"constant", "variable", "interval", "candidates"})
 _SEARCHABLE = Scalar("searchable")
@@ -54,7 +54,7 @@ def _with_tally(term: Term, varying: Set[Variable], moved: dict[Term, Variable])
         x, xs = term.arguments
     else:
         return term
-    is_plain_list = isinstance(xs.type, ListType) and x.type in (INT, CHAR, STRING)
+    is_plain_list = isinstance(xs.type, ListType) and is_quick_key(x.type)
     if not is_plain_list or xs.kind != "variable" or xs.data in varying:
         return term
     tally = _held(native("searchable", searchable, _SEARCHABLE, xs, cheap=True), moved)

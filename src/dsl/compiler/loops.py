@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from expecto_tasks.dsl.compiler.emitter import Emitter
 
 _ROUND_WORK = 3
-_NUMBER_WORK = 6
+_NUMBER_WORK = 8
 """For the memory of one more number in a list."""
 
 
@@ -65,14 +65,17 @@ def _looping(emitter: Emitter, term: Term, iterable: str) -> Iterator[str]:
     name = target = emitter.declare(x)
     if source.kind == "interval":
         emitter.facts.count(x, *source.arguments)
+    else:
+        emitter.facts.forget(x)
     if len(term.binds) > 1 and any(term.binds[0] in part.free for part in term.inner):
         emitter.facts.count(term.binds[0], constant(0), None)
         target, iterable = f"{emitter.declare(term.binds[0])}, {name}", f"enumerate({iterable})"
-    before = emitter.repeats, emitter.feeds_back
-    emitter.repeats, emitter.feeds_back = True, emitter.feeds_back or term.kind == "fold"
+    before = emitter.repeats, emitter.feeds_back, emitter.keeps
+    emitter.repeats, emitter.keeps = True, term.kind == "gather"
+    emitter.feeds_back |= term.kind == "fold"
     with emitter.out.block(f"for {target} in {iterable}"):
         yield name
-    emitter.repeats, emitter.feeds_back = before
+    emitter.repeats, emitter.feeds_back, emitter.keeps = before
 
 
 def _cost(term: Term) -> int:
@@ -80,7 +83,7 @@ def _cost(term: Term) -> int:
 
 
 def _memory(type_: Type) -> int:
-    return _NUMBER_WORK if isinstance(type_, Scalar) else 3 * _NUMBER_WORK
+    return _NUMBER_WORK if isinstance(type_, Scalar) else 2 * _NUMBER_WORK
 
 
 def listed_interval(emitter: Emitter, term: Term) -> str:

@@ -31,8 +31,8 @@ def memo_key(emitter: Emitter, routine: Routine, names: Sequence[str], lazy: Set
             parts.append(f"{name} or repr({name})")
             continue
         else:
-            by_value = _equal_is_same(parameter.type) and not (pay and is_given)
-        if by_value and pay and not (parameter.type == STRING and is_given):
+            by_value = _equal_is_same(parameter.type) and (parameter.type == STRING or not (pay and is_given))
+        if by_value and pay and not is_given:  # A string remembers its hash.
             emitter.out.line(f"{emitter.linker.constant(pay)}(m, {name})")
         parts.append(name if by_value else f"id({name})")
         kept += [] if by_value else [name]

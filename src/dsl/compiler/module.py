@@ -16,6 +16,8 @@ from expecto_tasks.dsl.runtime.choices import Solutions
 from expecto_tasks.dsl.runtime.meter import Meter
 from expecto_tasks.dsl.runtime.trampoline import run_deep
 from expecto_tasks.dsl.runtime.undefined import UNDEFINED, Deferred, LimitReached, Undefined, fail
+from expecto_tasks.dsl.types import FunctionType, Type
+from expecto_tasks.dsl.values import part_types
 
 _PYTHON = (abs, enumerate, id, iter, len, max, min, object, ord, range, repr, tuple, AttributeError, TypeError)
 _RUNTIME = (
@@ -31,7 +33,7 @@ class Namespace:
     def __init__(self, deep: bool, lock: threading.RLock) -> None:
         self.deep = deep
         self._lock = lock
-        self._globals: dict[str, Any] = {known.__name__: known for known in (*_PYTHON, *_RUNTIME)}  # type: ignore[attr-defined]
+        self._globals: dict[str, Any] = {known.__name__: known for known in (*_PYTHON, *_RUNTIME)}
         self._globals.update(UNDEFINED=UNDEFINED, __builtins__={})
         self._functions: dict[Variant, str] = {}
         self._constants: dict[int, str] = {}
@@ -74,6 +76,8 @@ class Module:
         routine.recurses = definition in self.graph.recursing
         if definition.kind == "contract":
             routine.strict, routine.unchanged = True, frozenset()
+        elif _holds_functions(definition.result.type):
+            return routine  # A closure belongs to one namespace, and the memo serves both.
         elif self.graph.is_recursive(definition):
             routine.unchanged = self.graph.unchanged(definition) if self.graph.profits_from_memo(definition) else None
         elif not definition.parameters or self.graph.multiplies_calls(definition):
@@ -105,3 +109,7 @@ class Module:
             return run_deep(self._deep.compiled(variant)(meter, *arguments))
         except RecursionError:
             raise LimitReached from None  # The compiler itself ran out of stack.
+
+
+def _holds_functions(type_: Type) -> bool:
+    return isinstance(type_, FunctionType) or any(map(_holds_functions, part_types(type_)))

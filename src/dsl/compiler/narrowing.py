@@ -68,6 +68,8 @@ class Narrowing:
                 return self._bound(condition)
             case "exists" | "search":
                 return self._some(condition)
+            case "compare" if (number := divided(self._x, condition)) and self._is_known(number):
+                return _attempt(native("divisors", domains.divisors, DOMAIN, number))
             case "compare":
                 return _attempt(self._comparison(condition.data, *condition.arguments))
         if condition.is_native("set_is_subset") and condition.arguments[0] == use(self._x):
@@ -272,9 +274,19 @@ class Narrowing:
         return None
 
 
-def solves_an_equation(x: Variable, hidden: Set[Variable], condition: Term) -> bool:
-    """Whether ``condition`` leaves at most two values for ``x``, unless its factors happen to be zero."""
-    if condition.kind != "compare" or condition.data != "==" or condition.arguments[0].type != INT:
+def divided(x: Variable, condition: Term) -> Term | None:
+    """The ``n`` of ``n % x == 0``."""
+    if condition.kind != "compare" or condition.data != "==" or constant(0) not in condition.arguments:
+        return None
+    rest = condition.arguments[condition.arguments[0] == constant(0)]
+    return rest.arguments[0] if rest.kind == "arithmetic" and rest.data == "%" and rest.arguments[1] == use(x) else None
+
+
+def is_polynomial(x: Variable, hidden: Set[Variable], condition: Term) -> bool:
+    """Whether ``condition`` is an equation or inequality in ``x`` that can be solved."""
+    if condition.kind != "compare" or condition.data not in MIRRORED or condition.data == "!=":
+        return False
+    if condition.arguments[0].type != INT:
         return False
     return len(_polynomial(arithmetic("-", *condition.arguments), use(x), hidden) or ()) > 1
 

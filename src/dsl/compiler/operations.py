@@ -19,6 +19,7 @@ from expecto_tasks.dsl.compiler.terms import (
 )
 from expecto_tasks.dsl.nodes import Variable
 from expecto_tasks.dsl.runtime import arithmetic as numbers
+from expecto_tasks.dsl.runtime.comparison import is_quick_key
 from expecto_tasks.dsl.types import BOOL, CHAR, INT, FunctionType, ListType, SetType, Type
 from expecto_tasks.dsl.values import holds_reals, part_types
 
@@ -80,7 +81,7 @@ def extreme(name: str, left: Term, right: Term) -> Term:
 
 
 def membership(element: Term, collection: Term) -> Term:
-    if collection.kind == "native" and collection.data.name in ("list2set", "keys") and not collection.data.partial:
+    if collection.is_native("keys") or (collection.is_native("list2set") and is_quick_key(element.type)):
         collection = collection.arguments[0]
     if collection.is_native("characters"):
         return compare("in", builtin("ord", INT, element), collection.arguments[0])

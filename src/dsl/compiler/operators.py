@@ -36,8 +36,12 @@ class Facts:
     def count(self, variable: Variable, low: Term, high: Term | None) -> None:
         self._note(variable, low, high and combine("-", high, constant(1)))
 
-    def _note(self, variable: Variable, least: Term, greatest: Term | None) -> None:
+    def forget(self, variable: Variable) -> None:
+        """Planning copies terms, so a variable can be declared again."""
         self._ranges.pop(variable, None)
+
+    def _note(self, variable: Variable, least: Term, greatest: Term | None) -> None:
+        self.forget(variable)
         self._ranges[variable] = least, greatest
 
     def at_least(self, term: Term, least: int, effort: int = 4) -> bool:
@@ -95,8 +99,10 @@ def arithmetic(emitter: Emitter, term: Term) -> str:
     if term.data == "*" and not any(short):
         (left, left_again), (right, right_again) = _twice(emitter, left), _twice(emitter, right)
         product, again = _twice(emitter, f"{left} * {right}")
-        return f"({again} if {product}.bit_length() < {SMALL_BITS} else multiplied(m, {left_again}, {right_again}, {again}))"
-    if emitter.feeds_back and not (all(short) if term.data == "*" else any(short)):
+        paid = f"multiplied(m, {left_again}, {right_again}, {again})"
+        return f"({again} if {product}.bit_length() < {SMALL_BITS} else {paid})"
+    may_double = emitter.feeds_back and (term.data == "*" or not any(short))
+    if (may_double or emitter.keeps) and not all(short):
         result, again = _twice(emitter, f"{left} {term.data} {right}")
         return f"({again} if {result}.bit_length() < {SMALL_BITS} else m.long({again}))"
     return f"({left} {term.data} {right})"

@@ -12,7 +12,7 @@ from expecto_tasks.dsl.builtins.numbers import integer_root
 from expecto_tasks.dsl.compiler import operations as ops
 from expecto_tasks.dsl.compiler.hoisting import hoist
 from expecto_tasks.dsl.compiler.linear import Linear, constraints, implied, lower_bound, upper_bound
-from expecto_tasks.dsl.compiler.narrowing import Narrowing, solves_an_equation
+from expecto_tasks.dsl.compiler.narrowing import Narrowing, divided, is_polynomial
 from expecto_tasks.dsl.compiler.shapes import ordered, permutation
 from expecto_tasks.dsl.compiler.shortcuts import along_list, among_pairs
 from expecto_tasks.dsl.compiler.terms import (
@@ -21,6 +21,7 @@ from expecto_tasks.dsl.compiler.terms import (
     arithmetic,
     bind,
     call_later,
+    compare,
     conditional,
     conjuncts,
     connect,
@@ -34,6 +35,8 @@ from expecto_tasks.dsl.runtime.meter import Meter
 from expecto_tasks.dsl.runtime.undefined import Undefined
 from expecto_tasks.dsl.types import BOOL, INT, ListType
 from expecto_tasks.dsl.values import Complement, all_values, holds_reals, in_stable_order
+
+_WIDE = 300
 
 
 class Source(NamedTuple):
@@ -63,7 +66,7 @@ def _plan_solutions(result: Variable, body: Term) -> Term:
 
     if source is None and isinstance(result.type, ListType) and (permuted := permutation(result, conditions, is_known)):
         sorted_ = ordered(result, conditions, is_known)
-        source = sorted_ and Source(ops.sequence(ListType(result.type), [sorted_]), [permuted.condition])
+        source = Source(ops.sequence(ListType(result.type), [sorted_]), [permuted.condition]) if sorted_ else None
     if source is None or (source.values.kind == "interval" and any(map(_is_loose, conditions))):
         domain = Narrowing(result, _members).domain(body)
         source = Source(Term("candidates", ListType(result.type), [domain], data=False))
@@ -75,7 +78,7 @@ def _is_loose(condition: Term) -> bool:
     """Whether a condition may leave far fewer values than the bounds beside it do."""
     if condition.kind in ("or", "if", "exists", "search", "bind") or condition.recurses:
         return True
-    return any(term.data == "*" for form in constraints(condition) for term in form.factors)
+    return any(term.data in ("*", "%") for form in constraints(condition) for term in form.factors)
 
 
 def _plan_exists(variables: Sequence[Variable], body: Term) -> Term:
@@ -111,7 +114,22 @@ def _plan_loops(variables: Sequence[Variable], conditions: Sequence[Term], plain
         # Where a bound is undefined, the other conditions can still make every instance false.
         fallback = _later(variables, conditions, partial(_plan_loops, plain=False))
     loop = along_list(x, values, inner) or ops.search(x, values, inner, fallback)
+    if fallback and values.kind == "interval" and (wide := _worth_narrowing(x, {*variables}, source, conditions)):
+        loop = conditional(Term("otherwise", BOOL, (wide, FALSE)), fallback, loop)
     return connect("and", [*map(plan, before), loop])
+
+
+def _worth_narrowing(x: Variable, hidden: set[Variable], source: Source, conditions: Sequence[Term]) -> Term | None:
+    """A test of whether a range is so wide that solving the other conditions takes less time than trying it all."""
+    if any(end.costly for end in source.values.arguments):
+        return None
+    width = arithmetic("-", *reversed(source.values.arguments))
+    wide = compare(">", width, constant(_WIDE))
+    for condition in conditions:
+        if (number := divided(x, condition)) and not number.costly and not number.free & hidden:
+            return connect("and", [wide, compare(">", arithmetic("*", width, width), ops.builtin("abs", INT, number))])
+    solvable = any(is_polynomial(x, hidden, condition) for condition in conditions if condition not in source.settled)
+    return wide if solvable else None
 
 
 def _split_off(conditions: Sequence[Term], variables: Sequence[Variable]) -> tuple[list[Term], list[Term]]:
@@ -154,7 +172,7 @@ def _plain_source(x: Variable, unknowns: Sequence[Variable], conditions: Sequenc
     for condition in conditions:
         if value := _equated(x, hidden, condition):
             return Source(ops.sequence(ListType(x.type), [value]), [condition])
-    if x.type == INT and any(solves_an_equation(x, hidden, condition) for condition in conditions):
+    if x.type == INT and any(each.data == "==" and is_polynomial(x, hidden, each) for each in conditions):
         return None
     for condition in conditions:
         if condition.kind == "compare" and condition.data == "in" and condition.arguments[0] == use(x):

@@ -20,7 +20,7 @@ from expecto_tasks.dsl.compiler.terms import (
     use,
 )
 from expecto_tasks.dsl.nodes import Variable
-from expecto_tasks.dsl.runtime.meter import Meter
+from expecto_tasks.dsl.runtime.meter import BLOCK, Meter
 from expecto_tasks.dsl.runtime.undefined import Undefined
 from expecto_tasks.dsl.types import BOOL, CHAR, INT, STRING
 from expecto_tasks.dsl.values import holds_reals
@@ -34,7 +34,7 @@ class Shortcut(NamedTuple):
 
 
 def among_pairs(variables: Sequence[Variable], conditions: Sequence[Term]) -> Shortcut | None:
-    """A linear form of a search among all pairs of the first elements of a list, for two that are equal or out of order."""
+    """A linear form of a search among all pairs in a prefix of a list, for two that are equal or out of order."""
     ((variables, guards, test),) = bans([negate(Term("exists", BOOL, [connect("and", conditions)], binds=variables))])
     if len(variables) != 2 or not (compared := compared_elements(test)):
         return None
@@ -100,10 +100,13 @@ def _occurs(meter: Meter, xs: Any, value: Any, low: int, high: int) -> bool:
 
 
 def _is_mirrored(meter: Meter, text: str) -> bool:
-    if text[:1] != text[-1:]:
-        return False
-    meter.spend(len(text))
-    return text == text[::-1]
+    if len(text) <= BLOCK:
+        meter.fuel -= len(text) >> 1
+        return text == text[::-1]
+    for at in meter.span(0, len(text) // BLOCK // 2 + 1, BLOCK // 2):
+        if text[at * BLOCK : (at + 1) * BLOCK] != text[-1 - at * BLOCK : -1 - (at + 1) * BLOCK : -1]:
+            return False
+    return True
 
 
 def along_list(x: Variable, source: Term, test: Term) -> Term | None:

@@ -13,7 +13,7 @@ _SAFE_BITS = 1900
 def multiplication_work(left_bits: int, right_bits: int) -> int:
     """Karatsuba's method, on each piece of the longer factor."""
     short, long = sorted((left_bits // 30 + 1, right_bits // 30 + 1))
-    return long * math.isqrt(short) * (1 + short.bit_length() // 6)
+    return long * math.isqrt(short) * (1 + short.bit_length()) // 6
 
 
 def division_work(dividend_bits: int, divisor_bits: int) -> int:

@@ -77,6 +77,10 @@ class Tally:
         return self.count(element) > 0
 
 
+def is_quick_key(type_: Type) -> bool:
+    return type_ == STRING or not (toll(type_) or nan_test(type_))
+
+
 def searchable(meter: Meter, elements: Any) -> Any:
-    """Something that answers ``in`` and ``count`` for a list of scalars or strings, in a short time."""
+    """Something that answers ``in`` and ``count`` for a list of quick keys, in a short time."""
     return tuple(elements) if len(elements) <= 32 else Tally(meter, elements)

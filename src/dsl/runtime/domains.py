@@ -18,6 +18,7 @@ from expecto_tasks.dsl.values import CODE_POINTS, Complement, all_values, holds_
 Spans = list[tuple[Any, Any]]
 Domain = dict[Any, None] | Spans | None
 
+_MOST_FACTORED = 10**13
 _PROBES_EACH = 24
 _PROBES_IN_ALL = 2_000
 
@@ -64,6 +65,18 @@ def exponents_up_to(meter: Meter, base: int, most: int) -> Domain:
     return [(-math.inf, most.bit_length())] if base >= 2 else None
 
 
+def divisors(meter: Meter, number: int) -> Domain:
+    """Holds every ``x`` for which ``number % x == 0`` is not false, which includes 0."""
+    size = abs(number)
+    if not 0 < size <= _MOST_FACTORED:
+        return None
+    root = math.isqrt(size)
+    meter.spend(40 + 5 * root)
+    small = [divisor for divisor in range(1, root + 1) if not size % divisor]
+    positive = small + [size // divisor for divisor in reversed(small)]
+    return dict.fromkeys([*positive, 0, *(-divisor for divisor in positive)])
+
+
 def intersection(meter: Meter, *domains: Domain) -> Domain:
     common: Domain = None
     for domain in domains:
@@ -84,8 +97,8 @@ def _among(meter: Meter, values: dict[Any, None], domain: dict[Any, None] | Span
     if isinstance(domain, dict):
         meter.spend(HASHED * len(values))
         return {value: None for value in values if value in domain}
-    meter.spend(3 * HASHED * len(values) * len(domain))
-    return {value: None for value in values if any(low <= value <= high for low, high in domain)}
+    meter.spend(HASHED * len(values) * len(domain))
+    return {value: None for value in values for low, high in domain if low <= value <= high}
 
 
 def union(meter: Meter, domains: Iterable[Domain]) -> Domain:
@@ -151,7 +164,7 @@ def candidates(meter: Meter, domain: Domain, type_: Type, cost: int, sample: boo
         meter.spend(cost * len(few))
         yield from few
         return
-    spans = [(-math.inf, math.inf)] if domain is None else domain
+    spans: Spans = [(-math.inf, math.inf)] if domain is None else domain
     endless = bool(spans) and (spans[0][0] == -math.inf or spans[-1][1] == math.inf)
     if endless and sample and not holds_reals(type_):
         meter.spend(cost + 200)

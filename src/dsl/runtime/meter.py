@@ -18,6 +18,8 @@ BLOCK = 1024
 SMALL_BITS = 1024
 """Arithmetic on integers shorter than this counts as one step."""
 
+_BITS_PER_SCALE = 2048
+
 HASHED = 12
 """The work, and so the memory, for one entry of a set or map."""
 
@@ -94,11 +96,11 @@ class Meter:
 
     def long(self, number: int) -> int:
         """Pay for a long integer that was just computed, by a sum or by a product with a short one."""
-        scale = 1 + number.bit_length() // SMALL_BITS
+        scale = 1 + number.bit_length() // _BITS_PER_SCALE
         if scale > self.scale:
             self.fuel = self.fuel * self.scale // scale
             self.scale = scale
-        self.spend(1)
+        self.spend_on_digits(number.bit_length() // 64)
         return number
 
     def spend_on_digits(self, work: int) -> None:

@@ -32,7 +32,9 @@ def subsets(meter: Meter, whole: Any) -> Domain:
 
 def lengths(meter: Meter, domain: Domain) -> tuple[int, ...]:
     """Undefined if they are too many."""
-    spans = [(0, math.inf)] if domain is None else [(n, n) for n in domain] if isinstance(domain, dict) else domain
+    if domain is None:
+        raise Undefined
+    spans = [(length, length) for length in domain] if isinstance(domain, dict) else domain
     natural = [(max(0, low), high) for low, high in spans if high >= 0]
     if any(high == math.inf for _, high in natural) or sum(high - low + 1 for low, high in natural) > _MOST_LENGTHS:
         raise Undefined
