@@ -235,3 +235,9 @@ def test_consistency(definitions, body, can_hold, can_fail):
     consistency = checker_of(definitions, body, ["n", "xs"]).consistency()
     assert consistency == (can_hold, can_fail)
     assert (consistency.fault is None) == (can_hold and can_fail)
+
+
+def test_the_clock_is_a_backstop_for_work_that_z3_does_not_count(monkeypatch):
+    monkeypatch.setattr("expecto_tasks.dsl.smt.queries._BACKSTOP_MILLISECONDS", 20)
+    checker = checker_of("", "∃(a: int, b: int, c: int) :: a ^ 3 + b ^ 3 + c ^ 3 == n", ["n"])
+    assert str(checker.check(33, limit=10**12)) == "unknown (limit)"
