@@ -21,7 +21,7 @@ java-data: .venv/installed
 	$(BIN)/python scripts/java_data.py
 
 clean:
-	rm -rf .venv build dist .mypy_cache .pytest_cache .ruff_cache *.egg-info src/*.egg-info
+	rm -rf .venv build dist .mypy_cache .pytest_cache .ruff_cache src/*.egg-info
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
