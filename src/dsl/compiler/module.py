@@ -16,8 +16,12 @@ from expecto_tasks.dsl.runtime.choices import Solutions
 from expecto_tasks.dsl.runtime.meter import Meter
 from expecto_tasks.dsl.runtime.trampoline import run_deep
 from expecto_tasks.dsl.runtime.undefined import UNDEFINED, Deferred, LimitReached, Undefined, fail
+from expecto_tasks.dsl.stack import make_room
 from expecto_tasks.dsl.types import FunctionType, Type
 from expecto_tasks.dsl.values import part_types
+
+_NESTED_BY_INLINING = 500
+"""A long chain of ``var`` statements or calls makes a deep term out of shallow source."""
 
 _PYTHON = (abs, enumerate, id, iter, len, max, min, object, ord, range, repr, tuple, AttributeError, TypeError)
 _RUNTIME = (
@@ -59,9 +63,18 @@ class Namespace:
         with self._lock:
             if variant not in self._compiled:
                 name = self.function(variant)
-                exec(compile(Emitter(self, variant).function(name), "<specification>", "exec"), self._globals)
+                exec(compile(self._source(variant, name), "<specification>", "exec"), self._globals)
                 self._compiled[variant] = self._globals[name]
             return self._compiled[variant]
+
+    def _source(self, variant: Variant, name: str) -> str:
+        try:
+            return Emitter(self, variant).function(name)
+        except RecursionError:
+            if not self.deep:
+                raise  # The stack may just be full of the program's own calls.
+        make_room(_NESTED_BY_INLINING)
+        return Emitter(self, variant).function(name)
 
 
 class Module:

@@ -86,17 +86,22 @@ def _size_of_pairs(guards: Sequence[Term], first: Term, second: Term, order: str
 
 
 def _occurs(meter: Meter, xs: Any, value: Any, low: int, high: int) -> bool:
-    if xs.__class__ is str and value.__class__ is not str:
-        xs = tuple(xs)
     start, end = low if low > 0 else 0, high if high > 0 else 0
-    try:
-        meter.fuel -= xs.index(value, start, end) - start
-    except ValueError:
-        meter.spend(max(0, min(end, len(xs)) - start))
-        if low < 0 or high > len(xs):
-            raise Undefined from None
-        return False
-    return True
+    if xs.__class__ is str and value.__class__ is str:
+        at = xs.find(value, start, end)
+    else:
+        try:
+            at = (tuple(xs) if xs.__class__ is str else xs).index(value, start, end)
+        except ValueError:
+            at = -1
+    if at >= 0:
+        meter.fuel -= at - start
+        return True
+    if low < 0 or high > len(xs):
+        meter.spend(len(xs))
+        raise Undefined
+    meter.fuel -= high - low
+    return False
 
 
 def _is_mirrored(meter: Meter, text: str) -> bool:
