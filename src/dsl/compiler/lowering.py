@@ -44,6 +44,7 @@ from expecto_tasks.dsl.values import field_names, part_types
 Scope = Mapping[Variable, Term]
 
 _COPIED_SIZE = 9
+_MOST_MOVED = 16
 _INLINED_SIZE = 150
 _INLINED_IN_QUANTIFIER = 2_000
 _INLINING_BUDGET = 10_000
@@ -233,8 +234,8 @@ def _has_binder(term: Term) -> bool:
 
 def _enclose(bound: Sequence[tuple[Variable, Term]], body: Term) -> Term:
     """A value that is used in one place, and there at most once, moves to that place."""
-    for variable, value in reversed(bound):
-        movable = body.size < 500 and _uses(body, variable) == 1
+    for tried, (variable, value) in enumerate(reversed(bound)):
+        movable = tried < _MOST_MOVED and _uses(body, variable) == 1
         body = replace(body, use(variable), value) if movable else bind(variable, value, body)
     return body
 
