@@ -35,7 +35,8 @@ function position(xs: list[int], x: int) -> (i: int) {
 predicate is_lucky(n: int): "every decimal digit of n is 4 or 7"
 ```
 
-`var x := e;` is a statement, never part of an expression. End each statement but the last with `;`.
+`var x := e;` is a statement, never part of an expression. End each statement but the last with `;`. A `var` is
+evaluated only on demand, so an undefined one does no harm where it is not used.
 
 ## Types
 
@@ -58,12 +59,14 @@ From loosest to tightest: `<==>`; `==>`; `∨`; `∧`; `¬`; `== != < <= > >= in
 - `x in c` tests an element of a list, set or multiset. Use `contains` for a substring and `has_key` for a map.
 - `xs[i]` counts from 0, and never from the end. Also `m[key]`, `pair[0]`, `r.field`.
 - `xs[i:j]` runs from i up to but excluding j. A bound past the end is the end, and a negative bound is undefined.
-- `if c then a else b`; `lambda (x, y) = e`; `[e for x in xs if c]`.
+- `if c then a else b`; `lambda (x, y) = e`; `[e for x in xs if c]`, with any number of `for` and `if`.
 - `∀(i: int) :: 0 <= i < n ==> p` and `∃(i: int) :: 0 <= i < n ∧ p`. Bound every variable on both sides, or by `in`.
 - The last part of `if`, `lambda`, `∀` and `∃` reaches as far right as it can, so put them in parentheses within `∧`.
 
 An index out of range, a missing key, division by 0, `max([])` and `unwrap(none)` are undefined, and so is all that is
 computed from them. Guard them with `∧`, `∨`, `==>` or `if`: a `spec` that is undefined neither accepts nor rejects.
+
+One check may take some ten million simple steps. Nothing is updated in place, so `xs + [x]` and `map_set` copy.
 
 ## Builtins
 
