@@ -69,7 +69,7 @@ def generate(path: Path, methods: int, bytes_each: int) -> None:
 def measure(program: str, path: Path, methods: int) -> tuple[float, float]:
     """CPU seconds, and the peak resident megabytes."""
     environment = os.environ | {"EXPECTO_CACHE_DIR": str(path.with_suffix(".cache"))}
-    process = subprocess.Popen([sys.executable, "-c", program, path, str(methods)], env=environment)
+    process = subprocess.Popen([sys.executable, "-c", program, path, str(methods)], cwd=path.parent, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("the measured process failed")
