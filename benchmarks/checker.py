@@ -1,7 +1,7 @@
 """The checker beside plain Python: ``python benchmarks/checker.py [PAIRS]``.
 
-PAIRS is the workload's specs.jsonl.gz, by default the file that EXPECTO_WORKLOAD names. Without it, only the growth
-table is printed. Times are CPU, the least of several rounds, and include the conversion of the arguments.
+PAIRS is the workload's specs.jsonl.gz, by default the file that EXPECTO_WORKLOAD names. Without it, the table for
+the workload is left out. Times are CPU, the least of several rounds, and include the conversion of the arguments.
 """
 
 import gzip
@@ -42,6 +42,14 @@ function ordered(xs: list[int]) -> (ys: list[int]) {
     ensure ∀(i) :: 0 <= i < len(ys) - 1 ==> ys[i] <= ys[i + 1];
     ensure list2multiset(ys) == list2multiset(xs);
 }"""
+
+RUNAWAYS = {
+    "2 ^ 10 ^ 10": "predicate spec() { 2 ^ 10 ^ 10 > 0 }",
+    "[1..10 ^ 12]": "predicate spec() { len([1..10 ^ 12]) > 0 }",
+    "endless recursion": "predicate spec() { f(0) > 0 } function f(k: int) -> int { f(k + 1) + 1 }",
+    "repeated squaring": "predicate spec() { fold(lambda (a, x) = a * a, 3, [1..100]) > 0 }",
+    "repeated doubling": "predicate spec() { len(fold(lambda (a, x) = a + a, [1], [1..100])) > 0 }",
+}
 
 
 def seconds(function, calls) -> float:
@@ -146,8 +154,19 @@ def growth() -> None:
         print(f"{name:<19} {size:9,} {ours * 1e3:10.3f} {plain * 1e3:11.3f} {memory} {verdict.work:11,}")
 
 
+def runaways() -> None:
+    print(f"{'runaway':<19} {'s':>5} {'MB':>5}")
+    for name, source in RUNAWAYS.items():
+        spec = Spec.parse(source)
+        start = time.process_time()
+        assert spec.check().reason == "limit"
+        print(f"{name:<19} {time.process_time() - start:5.2f} {peak_kilobytes(spec.check, []) / 1000:5.0f}")
+
+
 if __name__ == "__main__":
     if given := (sys.argv[1:] or [os.environ.get("EXPECTO_WORKLOAD")])[0]:
         workload(Path(given))
         print()
     growth()
+    print()
+    runaways()
