@@ -99,8 +99,8 @@ def whole_prompt(problem: Problem) -> str:
 def strengthening_prompt(problem: Problem, draft: Draft, let_through: Sequence[Pair]) -> str:
     shown = "\n".join(_near_miss(problem, pair) for pair in let_through[:_MOST_NEAR_MISSES_SHOWN])
     found = (
-        "# Outputs that it lets through\n\nWe changed the outputs of the correct examples. The specification fails "
-        f"to reject {len(let_through)} of the results, among them:\n\n{shown}"
+        "# Other outputs that it allows\n\nWe made small changes to the outputs of the correct examples, without "
+        f"knowing whether the results are right. The specification does not reject these:\n\n{shown}"
     )
     task = (
         "# Your task\n\nDecide from the description whether each changed output is wrong. One can be right, where "
@@ -145,7 +145,7 @@ def _near_miss(problem: Problem, pair: Pair) -> str:
     return (
         f"- For {show_bindings(pair.inputs, signature.inputs) or 'no input'}\n"
         f"  the example has {show_bindings(right.outputs, signature.outputs)}\n"
-        f"  but it also lets through {show_bindings(pair.outputs, signature.outputs)}"
+        f"  and it also allows {show_bindings(pair.outputs, signature.outputs)}"
     )
 
 

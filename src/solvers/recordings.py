@@ -52,7 +52,7 @@ class _File(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     version: Literal[1]
-    written_by: str = ""
+    written_by: str | None = None
     benchmark: str | None = None
     replies: list[_Entry]
 

@@ -31,8 +31,8 @@ predicate spec(n: int, m: int, grid: list[string], out_status: string, out_x: in
     then inside(n, m, out_x, out_y) ∧ wipes(grid, out_x, out_y)
     else out_status == "NO" ∧ ¬∃(x: int, y: int) :: 1 <= x <= n ∧ 1 <= y <= m ∧ wipes(grid, x, y)
 }
-predicate inside(n: int, m: int, x: int, y: int): "the position is in the depot"
 predicate wipes(grid: list[string], x: int, y: int): "a bomb at the position wipes out every wall"
+predicate inside(n: int, m: int, x: int, y: int): "the position is in the depot"
 """
 WIPES = "∀(i, j) :: 0 <= i < len(grid) ∧ 0 <= j < len(grid[i]) ∧ grid[i][j] == '*' ==> i + 1 == x ∨ j + 1 == y"
 RUNNING_MAX = """
@@ -42,7 +42,7 @@ predicate goes_on(xs: list[int], ys: list[int]): "each later ys[i] is the greate
 """
 # For each benchmark: a sample, its entry, a wrong body for the first informal definition, and the right bodies.
 ROUTES = {
-    "apps": ("75", DEPOT, "0 <= x < n ∧ 0 <= y < 2", {"inside": "1 <= x <= n ∧ 1 <= y <= m", "wipes": WIPES}),
+    "apps": ("75", DEPOT, WIPES.replace(" + 1", ""), {"wipes": WIPES, "inside": "1 <= x <= n ∧ 1 <= y <= m"}),
     "humaneval_plus": (
         "9",
         RUNNING_MAX,
@@ -116,7 +116,7 @@ def test_prompts_do_not_depend_on_hidden_pairs(tmp_path, solver):
     assert sent[0] == sent[1]
     assert "[3, 1, 2]" in sent[0][0]
     assert str(HIDDEN) not in "".join(sent[0])
-    assert solver is not ts_plus or "lets through" in "".join(sent[0])
+    assert solver is not ts_plus or "also allows" in "".join(sent[0])
 
 
 @pytest.mark.parametrize("solver", SOLVERS)

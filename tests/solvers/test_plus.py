@@ -13,7 +13,7 @@ def test_a_right_first_reply_is_the_only_call(run_search):
 def test_it_is_told_what_got_through_and_strengthens(run_search, prompts):
     result = run_search(("spec", WEAK), (STRENGTHEN, WHOLE), strategy="plus")
     assert (result.specification, result.record.calls, result.record.best) == (WHOLE, 2, "2.1")
-    assert "the example has result = (1, 3)\n  but it also lets through result = (1, " in prompts[1]
+    assert "the example has result = (1, 3)\n  and it also allows result = (1, " in prompts[1]
 
 
 def test_a_near_miss_that_gets_through_refutes_nothing(run_search):
