@@ -1,16 +1,15 @@
 """What a report on the artifact's 15 runs costs as they grow: ``python benchmarks/reporting.py [SCALE ...]``.
 
 At scale 1 the runs have the paper's 127, 164 and 501 samples. Each sample is one of the demo's, with its transcript
-repeated up to the paper's mean number of model calls. Scale 0 has one sample a run, and shows the fixed cost.
+repeated up to about the paper's mean number of calls on APPS. Scale 0 has one sample a run, and shows the fixed cost.
 """
 
 import itertools
 import math
-import os
-import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from importlib.resources import files
 from pathlib import Path
 
@@ -21,8 +20,8 @@ from expecto_tasks.custom.task import custom
 from expecto_tasks.reports import paper
 from expecto_tasks.solvers.strategies import ts
 
-SOLVERS = {27: ("ts", "without_tc"), 5: ("mono", "topdown"), 1: ("nl2_base", "nl2_simple")}
-"""By their model calls for a sample."""
+CALLS = {"ts": 27, "without_tc": 27, "mono": 5, "topdown": 5, "nl2_base": 1, "nl2_simple": 1}
+MARK = "id-of-the-copy-"
 
 # A new process inherits its parent's peak memory on Linux, so the report is started by a small one in between.
 MEASURE = """
@@ -46,33 +45,45 @@ def with_calls(sample: EvalSample, calls: int) -> EvalSample:
     return sample.model_copy(update={"events": events, "turn_count": calls})
 
 
-def write_runs(folder: Path, demo: EvalLog, scale: float) -> int:
-    total = 0
-    for (benchmark, problems), (calls, solvers) in itertools.product(paper.PROBLEMS.items(), SOLVERS.items()):
-        solvers = [solver for solver in solvers if benchmark != "defects4j" or solver in paper.RQ4.configs]
-        models = [with_calls(sample, calls) for sample in demo.samples]
+def stored_samples(demo: EvalLog, calls: int, folder: Path) -> list[bytes]:
+    """As Inspect stores them. Writing every copy through Inspect would take longer than the report."""
+    samples = [
+        with_calls(sample, calls).model_copy(update={"id": f"{MARK}{n}"}) for n, sample in enumerate(demo.samples)
+    ]
+    write_eval_log(demo.model_copy(update={"samples": samples}), folder / "model.eval")
+    with zipfile.ZipFile(folder / "model.eval") as archive:
+        return [archive.read(f"samples/{sample.id}_epoch_1.json") for sample in samples]
+
+
+def write_runs(folder: Path, demo: EvalLog, models: dict[int, list[bytes]], scale: float) -> int:
+    header, total = demo.model_copy(update={"samples": None, "reductions": None}).model_copy(deep=True), 0
+    for (benchmark, problems), (solver, calls) in itertools.product(paper.PROBLEMS.items(), CALLS.items()):
+        if benchmark == "defects4j" and solver not in paper.RQ4.configs:
+            continue
         ids = [str(number) for number in range(max(1, round(problems * scale)))]
-        log = demo.model_copy(update={"samples": None, "reductions": None}).model_copy(deep=True)
-        log.eval.task, log.eval.dataset.sample_ids = f"expecto_tasks/{benchmark}", ids
-        log.samples = [model.model_copy(update={"id": name}) for name, model in zip(ids, itertools.cycle(models))]
-        for solver in solvers:
-            log.plan.steps[0].solver, log.plan.steps[0].params = solver, {}
-            path = folder / f"{benchmark}-{solver}.eval"
-            if solver != solvers[0]:
-                shutil.copy(folder / f"{benchmark}-{solvers[0]}.eval", path)
-            write_eval_log(log, os.fspath(path), header_only=solver != solvers[0])
-            total += len(ids)
+        header.eval.task, header.eval.dataset.sample_ids = f"expecto_tasks/{benchmark}", ids
+        header.plan.steps[0].solver, header.plan.steps[0].params = solver, {}
+        path = folder / f"{benchmark}-{solver}.eval"
+        write_eval_log(header, path)
+        with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, (number, model) in zip(ids, itertools.cycle(enumerate(models[calls]))):
+                archive.writestr(
+                    f"samples/{name}_epoch_1.json", model.replace(f"{MARK}{number}".encode(), name.encode())
+                )
+        total += len(ids)
     return total
 
 
 def main(scales: list[float]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         demo = demo_log(folder)
+        models = {calls: stored_samples(demo, calls, Path(folder)) for calls in set(CALLS.values())}
+    print("kB a sample, by its calls:", {calls: len(b"".join(m)) // len(m) // 1000 for calls, m in models.items()})
     print(f"{'scale':>6}{'runs':>6}{'samples':>9}{'CPU s':>8}{'ms a further sample':>21}{'peak MB':>9}")
     fixed = None
     for scale in [0, *scales]:
         with tempfile.TemporaryDirectory() as folder:
-            samples = write_runs(Path(folder), demo, scale)
+            samples = write_runs(Path(folder), demo, models, scale)
             measured = subprocess.run([sys.executable, "-c", MEASURE, folder], check=True, stdout=subprocess.PIPE)
             runs = len(list(Path(folder).glob("runs/*/*/sample_results.json")))
         seconds, megabytes = map(float, measured.stdout.split())

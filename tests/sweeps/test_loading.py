@@ -121,11 +121,12 @@ def test_a_file_as_windows_saves_it(load, encode):
         ("include: rq2\nbenchmarks: [deepsynth]", 2, "no solver runs on deepsynth"),
         ("benchmarks: [apps]\nsolvers:\n\t- ts", 3, "Indent with spaces"),
         ("benchmarks: [apps]\n", 1, "needs 'benchmarks' and 'solvers'"),
+        ("version:\xa01\n" + HEAD, 2, "Line 1 has a no-break space"),
         ("- apps", 1, "found a list"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(project, expecto, text, line, words):
-    (project / "mine.yaml").write_text(text)
+    (project / "mine.yaml").write_text(text, "utf-8")
     status, output = expecto("run mine.yaml")
     assert status == 2
     assert f"mine.yaml, line {line}: " in output

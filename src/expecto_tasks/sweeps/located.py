@@ -37,6 +37,8 @@ class Located:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             problem = " ".join(filter(None, [error.context, error.problem]))
             hint = ". Indent with spaces" if "'\\t'" in problem else ""
+            if "\xa0" in text:
+                hint += f". Line {text.count(chr(10), 0, text.index(chr(0xA0))) + 1} has a no-break space"
             raise SweepError(f"{file}, line {line}: not valid YAML: {problem}{hint}") from error
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position) + 1
