@@ -157,6 +157,27 @@ def test_recursion_on_long_numbers_is_decided():
     assert Spec.parse(source).check(10_000, 35_660).outcome == "accept"
 
 
+@pytest.mark.parametrize(
+    "step",
+    [
+        "f(k - 1) ^ 2 % 7",
+        "if 0 <= f(k - 1) <= 9 then 1 else 0",
+        "(lambda (x) = x * x)(f(k - 1))",
+        "twice(f(k - 1)) - 1",
+        "len(filter(lambda (x) = x == 1, [f(k - 1)]))",
+        "if 1 in [0..f(k - 1)] then 1 else 0",
+        "if any(lambda (i) = i == 1, [0..f(k - 1)]) then 1 else 0",
+        "if ∃(i) :: 0 <= i < 900 * f(k - 1) ∧ i * i == f(k - 1) then 1 else 0",
+    ],
+)
+def test_no_rewrite_repeats_a_recursive_call(step):
+    source = f"""
+        function twice(x: int) -> int {{ x + x }}
+        function f(k: int) -> int {{ if k == 0 then 1 else {step} }}
+        predicate spec() {{ f(60) == 1 }}"""
+    assert Spec.parse(source).check(limit=1_000_000).outcome == "accept"
+
+
 def test_layers_of_definitions_do_not_multiply():
     layers = "".join(f"function f{k}(x: int) -> int {{ f{k + 1}(x) + f{k + 1}(x) }}" for k in range(80))
     spec = Spec.parse(layers + "function f80(x: int) -> int { x } predicate spec(n: int) { f0(1) == n }")

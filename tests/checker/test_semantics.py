@@ -50,6 +50,9 @@ TRUE = [
     'any(lambda (x) = 1 / x == 1, [0, 1]) ∧ ¬all(lambda (x) = 1 / x == 5, [0, 1]) ∧ map(lambda (x) = 1 / 0, "") == []',
     "var add := lambda (a: int) = lambda (b: int) = a + b; map(lambda (f) = f(1), map(add, [1, 2])) == [2, 3]",
     'var apply := map_i; apply(lambda (i, x) = i * x, [5, 6]) == [0, 6] ∧ fold(concat, "", ["a", "b"]) == "ab"',
+    'scan(lambda (a, x) = a + x, 0, [1, 2, 3]) == [0, 1, 3, 6] ∧ scan(lambda (a, c) = c, \'a\', "b") == "ab"',
+    "lcm(-4, 6) == 12 ∧ lcm(0, 0) == 0 ∧ pow_mod(2, 10, 1000) == 24 ∧ ln(1.0) == 0.0 ∧ is_nan(ln(-1.0))",
+    "bit_and(6, 3) == 2 ∧ bit_or(6, 3) == 7 ∧ bit_xor(6, -1) == -7 ∧ ln(0.0) == -inf",
     "fold_i(lambda (i, a, x) = a + i * x, 0, filter(lambda (x) = x > 1, [1, 2, 3])) == 3",
 ]
 

@@ -11,6 +11,12 @@ BUILTINS = [
     declare("filter(p, xs)", function(_TEST, L, L), "the elements that satisfy p, in order"),
     declare("fold(f, init, xs)", function(function(A, T, A), A, L, A), "from the left, f(acc, x)"),
     declare("fold_i(f, init, xs)", function(function(INT, A, T, A), A, L, A), "from the left, f(index, acc, x)"),
+    declare(
+        "scan(f, init, xs)",
+        function(function(A, T, A), A, L, ListType(A)),
+        "init, then each value of acc in fold(f, init, xs); one longer than xs",
+        extension=True,
+    ),
     declare("all(p, xs)", function(_TEST, L, BOOL), "p holds for every element"),
     declare("any(p, xs)", function(_TEST, L, BOOL), "p holds for some element"),
     declare("count_if(p, xs)", function(_TEST, L, INT), "how many elements satisfy p", extension=True),

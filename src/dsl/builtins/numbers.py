@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
-from expecto_tasks.dsl.builtins.declaration import ByType, Code, N, declare, function
-from expecto_tasks.dsl.runtime.arithmetic import division_work, multiplied, to_real
+from expecto_tasks.dsl.builtins.declaration import Builtin, ByType, Code, N, declare, function
+from expecto_tasks.dsl.runtime.arithmetic import division_work, multiplied, power_modulo, to_real
 from expecto_tasks.dsl.runtime.meter import SMALL_BITS, Meter
 from expecto_tasks.dsl.runtime.undefined import Undefined
 from expecto_tasks.dsl.types import BOOL, INT, REAL, ListType
@@ -68,6 +68,22 @@ def _rounding(to_integer: Callable[[float], int]) -> Code:
 def _gcd(meter: Meter, a: int, b: int) -> int:
     meter.spend_on_digits(10 + 2 * division_work(a.bit_length() + b.bit_length(), min(a.bit_length(), b.bit_length())))
     return math.gcd(a, b)
+
+
+def _lcm(meter: Meter, a: int, b: int) -> int:
+    if not a or not b:
+        return 0
+    factor = a // _gcd(meter, a, b)
+    return abs(multiplied(meter, factor, b, factor * b))
+
+
+def _logarithm(meter: Meter, number: float) -> float:
+    return math.log(number) if number > 0 else -math.inf if number == 0 else math.nan
+
+
+def _bitwise(name: str, symbol: str) -> Builtin:
+    doc = f"bitwise {name}, in two's complement"
+    return declare(f"bit_{name}(a, b)", function(INT, INT, INT), doc, f"({{0}} {symbol} {{1}})", extension=True)
 
 
 def integer_root(meter: Meter, number: int) -> int:
@@ -143,4 +159,10 @@ BUILTINS = [
         extension=True,
     ),
     declare("gcd(a, b)", function(INT, INT, INT), "greatest common divisor, never negative", _gcd, extension=True),
+    declare("lcm(a, b)", function(INT, INT, INT), "least common multiple, never negative", _lcm, extension=True),
+    declare("pow_mod(a, k, m)", function(INT, INT, INT, INT), "a ^ k % m", power_modulo, partial=True, extension=True),
+    declare("ln(x)", function(REAL, REAL), "natural logarithm; NaN for a negative x", _logarithm, extension=True),
+    _bitwise("and", "&"),
+    _bitwise("or", "|"),
+    _bitwise("xor", "^"),
 ]

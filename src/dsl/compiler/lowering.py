@@ -49,7 +49,7 @@ _INLINED_SIZE = 150
 _INLINED_IN_QUANTIFIER = 2_000
 _INLINING_BUDGET = 10_000
 _INLINING_DEPTH = 12
-_TAKE_A_FUNCTION = frozenset({"map", "map_i", "filter", "fold", "fold_i", "all", "any", "count_if", "sort_by"})
+_TAKE_A_FUNCTION = frozenset({"map", "map_i", "filter", "fold", "fold_i", "scan", "all", "any", "count_if", "sort_by"})
 _TAKE_A_RECORD = frozenset({"keys", "values", "items", "has_key"})
 
 
@@ -261,6 +261,8 @@ def _loop(name: str, function: Callable[[Sequence[Term]], Term], operands: Seque
     source = operands[-1]
     index, x = fresh(INT), fresh(part_types(source.type)[0])
     counted = [use(index)] if name.endswith("_i") else []
+    if name == "scan":
+        return ops.scan(x, source, operands[0], lambda latest: function([latest, use(x)]))
     if name.startswith("fold"):
         accumulator = fresh(operands[0].type)
         return ops.fold(index, accumulator, x, source, operands[0], function([*counted, use(accumulator), use(x)]))

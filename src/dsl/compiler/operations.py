@@ -1,6 +1,7 @@
 """Terms for the builtins and the collections of the language, simplified where a cheaper form means the same."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from expecto_tasks.dsl.builtins import BUILTINS
 from expecto_tasks.dsl.builtins.declaration import ByType
@@ -20,7 +21,8 @@ from expecto_tasks.dsl.compiler.terms import (
 from expecto_tasks.dsl.nodes import Variable
 from expecto_tasks.dsl.runtime import arithmetic as numbers
 from expecto_tasks.dsl.runtime.comparison import is_quick_key
-from expecto_tasks.dsl.types import BOOL, CHAR, INT, FunctionType, ListType, SetType, Type
+from expecto_tasks.dsl.runtime.meter import HASHED, Meter
+from expecto_tasks.dsl.types import BOOL, CHAR, INT, NONETYPE, FunctionType, ListType, SetType, TupleType, Type
 from expecto_tasks.dsl.values import holds_reals, part_types
 
 _CHEAP = frozenset({"int2real", "real2int", "ceil", "is_nan", "is_infinite", "is_close", "sqrt", "chr"})
@@ -146,6 +148,28 @@ def fold(index: Variable, accumulator: Variable, x: Variable, source: Term, firs
     return Term("fold", first.type, (source, first, step), binds=(index, accumulator, x))
 
 
+def scan(x: Variable, source: Term, first: Term, step: Callable[[Term], Term]) -> Term:
+    """A fold over a linked list of pairs, each with a value and the pair before it."""
+    pair = TupleType((first.type, NONETYPE))
+    history = fresh(pair)
+    linked = native("link", _link, pair, step(component(use(history), 0)), use(history))
+    folded = fold(fresh(INT), history, x, source, native("link", _link, pair, first, constant(None, NONETYPE)), linked)
+    return native("unlink", _unlink, ListType(first.type), folded, constant(first.type == CHAR, BOOL))
+
+
+def _link(meter: Meter, value: Any, earlier: Any) -> tuple[Any, Any]:
+    meter.fuel -= HASHED + (value.bit_length() // 64 // meter.scale if value.__class__ is int else 0)
+    return value, earlier
+
+
+def _unlink(meter: Meter, history: Any, is_text: bool) -> Any:
+    values = []
+    while history:
+        value, history = history
+        values.append(value)
+    return "".join(reversed(values)) if is_text else tuple(reversed(values))
+
+
 def is_empty(xs: Term) -> Term:
     return native("is empty", "(not {0})", BOOL, xs)
 
@@ -190,7 +214,7 @@ def binary(operator: str, left: Term, right: Term) -> Term:
         return native("real power", "real_power({0}, {1})", left.type, left, right)
     if left.kind == right.kind == "constant" and 0 <= right.data * max(1, left.data.bit_length()) <= 256:
         return constant(left.data**right.data)
-    if right == constant(2) and left.size <= 5 and not left.binds:
+    if right == constant(2) and left.size <= 5 and not left.costly:
         return arithmetic("*", left, left)
     return native("power", numbers.power, INT, left, right, partial=True)
 
