@@ -2,6 +2,7 @@
 
 from expecto_tasks.core.previews import show_python
 from expecto_tasks.core.problem import Problem
+from expecto_tasks.core.unions import encoding_notes
 
 SYSTEM = (
     "You write postconditions: assertions that hold whenever a program has done what its description says, and that "
@@ -46,7 +47,9 @@ def _values(problem: Problem) -> str:
     """A statement about standard input does not say what the names hold, so one example shows it."""
     names = problem.assertions.names
     outputs = ", ".join(f"`{name}`" for name in names[len(problem.signature.inputs) :])
-    text = f"# The values\n\nThe result is {outputs}. {problem.notes}".strip()
+    # An assertion sees raw values, so how the specification language encodes them would only mislead.
+    notes = problem.notes.replace(encoding_notes(problem.signature), "").strip()
+    text = f"# The values\n\nThe result is {outputs}. {notes}".strip()
     if not problem.examples:
         return text
     shown = "\n".join(

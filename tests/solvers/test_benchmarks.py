@@ -1,13 +1,9 @@
 """The solvers on the real benchmarks, and through the real command line."""
 
-import os
-import subprocess
-import sys
 from collections import Counter
 
 import inspect_ai
 import pytest
-from inspect_ai.log import read_eval_log
 
 from expecto_tasks.apps.task import apps
 from expecto_tasks.core.examples import show_bindings
@@ -21,59 +17,19 @@ from expecto_tasks.solvers.nl2 import nl2_base, nl2_simple
 from expecto_tasks.solvers.strategies import mono, topdown, ts, ts_plus, without_tc
 from support import openai_server as faults
 from support.openai_server import MODEL, OpenAIServer, Reply, fenced
+from support.routes import ROUTES, inspect_cli, responder
 from support.solver_runs import HIDDEN, SPAN, class_of, dataset_file, entry, evaluate
 
 SOLVERS = [ts, topdown, without_tc, mono, ts_plus, nl2_base, nl2_simple]
 
-DEPOT = """
-predicate spec(n: int, m: int, grid: list[string], out_status: string, out_x: int, out_y: int) {
-    if out_status == "YES"
-    then inside(n, m, out_x, out_y) ∧ wipes(grid, out_x, out_y)
-    else out_status == "NO" ∧ ¬∃(x: int, y: int) :: 1 <= x <= n ∧ 1 <= y <= m ∧ wipes(grid, x, y)
-}
-predicate wipes(grid: list[string], x: int, y: int): "a bomb at the position wipes out every wall"
-predicate inside(n: int, m: int, x: int, y: int): "the position is in the depot"
-"""
-WIPES = "∀(i, j) :: 0 <= i < len(grid) ∧ 0 <= j < len(grid[i]) ∧ grid[i][j] == '*' ==> i + 1 == x ∨ j + 1 == y"
-RUNNING_MAX = """
-predicate spec(numbers: list[int], result: list[int]) { starts(numbers, result) ∧ goes_on(numbers, result) }
-predicate starts(xs: list[int], ys: list[int]): "the lists are as long as each other, and begin alike"
-predicate goes_on(xs: list[int], ys: list[int]): "each later ys[i] is the greater of ys[i - 1] and xs[i]"
-"""
-# For each benchmark: a sample, its entry, a wrong body for the first informal definition, and the right bodies.
-ROUTES = {
-    "apps": ("75", DEPOT, WIPES.replace(" + 1", ""), {"wipes": WIPES, "inside": "1 <= x <= n ∧ 1 <= y <= m"}),
-    "humaneval_plus": (
-        "9",
-        RUNNING_MAX,
-        "len(ys) == len(xs) - 1",
-        {
-            "starts": "len(ys) == len(xs) ∧ (len(xs) > 0 ==> ys[0] == xs[0])",
-            "goes_on": "∀(i) :: 1 <= i < len(xs) ==> ys[i] == max([ys[i - 1], xs[i]])",
-        },
-    ),
-}
-
-
-def inspect_cli(folder, env, *arguments):
-    command = [sys.executable, "-m", "inspect_ai._cli.main", *map(str, arguments)]
-    done = subprocess.run(command, cwd=folder, env=os.environ | env, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return read_eval_log(max((folder / "logs").glob("*.eval"), key=os.path.getmtime))
-
 
 @pytest.mark.parametrize("benchmark", ROUTES)
 def test_refuted_repaired_retried_and_rescored_through_the_command_line(data_dir, tmp_path, benchmark):
-    sample_id, first_step, wrong, bodies = ROUTES[benchmark]
-    first, second = bodies
+    sample_id, _, _, (first, second) = ROUTES[benchmark]
     outage = True
 
     def respond(request):
-        if request.definition == "spec":
-            return fenced(first_step) if not outage else faults.BAD_KEY
-        return request.define(
-            wrong if (request.definition, request.repair) == (first, 0) else bodies[request.definition]
-        )
+        return faults.BAD_KEY if outage else responder(benchmark)(request)
 
     with OpenAIServer(respond) as server:
         task = f"expecto_tasks/{benchmark}"

@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from expecto_tasks.core.annotations import parse_signature
 from expecto_tasks.core.problem import AssertionContext
+from expecto_tasks.core.unions import encoding_notes
 from expecto_tasks.dsl.checker import Checker
 from expecto_tasks.solvers.nl2_prompts import assertion_prompt
 from expecto_tasks.solvers.prompts import system_prompt
@@ -44,3 +46,10 @@ def test_an_assertion_is_asked_for_in_the_problems_language(problem):
     java = assertion_prompt(replace(problem, assertions=AssertionContext("java", ("xs", "returnValue"))), simple=False)
     assert all(words in java for words in ("Java `assert`", "`xs`, `returnValue`", "as much of"))
     assert "NOTES" not in java
+
+
+def test_an_assertion_is_not_told_how_the_language_encodes_unions(problem):
+    signature = parse_signature("def f(xs: list[int], result: int | str): ...")
+    problem = replace(problem, signature=signature, notes=f"{encoding_notes(signature)} NOTES")
+    assert "as_" in problem.notes
+    assert "The result is `result`. NOTES" in assertion_prompt(problem, simple=True)
