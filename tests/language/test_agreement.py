@@ -6,7 +6,6 @@ from expecto_tasks.dsl.builtins import BUILTINS
 from expecto_tasks.dsl.checker import Checker
 from expecto_tasks.dsl.smt.builtins import ENCODINGS
 from expecto_tasks.dsl.smt.loops import HIGHER_ORDER
-from expecto_tasks.dsl.types import FunctionType
 from support.programs import Programs
 from support.solver import decide_alone, symbolic_outcomes
 
@@ -35,14 +34,14 @@ def test_generated_programs(batch):
 
 def test_generated_contracts():
     verdicts = []
-    for seed in range(BATCH):
+    for seed in range(2 * BATCH):
         text, arguments = Programs(seed).program_with_contracts()
         checker = Checker.parse(text)
         verdict = decide_alone(checker, *arguments, limit=LIMIT)
         if verdict.reason != "limit":
             assert verdict.outcome == checker.check(*arguments).outcome, (text, arguments)
             verdicts.append(verdict.outcome)
-    assert len(verdicts) >= 0.8 * BATCH
+    assert len(verdicts) >= 0.8 * 2 * BATCH
     assert set(verdicts) == {"accept", "reject", "unknown"}
 
 
@@ -61,9 +60,24 @@ def test_each_encoded_builtin(name):
     assert any(settled)
 
 
+LOOPS = {
+    "map": "map(lambda (x) = x + 1, xs) == [4, 2, 3]",
+    "map_i": "map_i(lambda (i, x) = x + i, xs) == [3, 2, 4]",
+    "filter": "filter(lambda (x) = x > 1, xs) == [3, 2]",
+    "fold": "fold(lambda (a, x) = a - x, 0, xs) == -6",
+    "fold_i": "fold_i(lambda (i, a, x) = a + i * x, 0, xs) == 5",
+    "scan": "scan(lambda (a, x) = a + x, 0, xs) == [0, 3, 4, 6]",
+    "all": "all(lambda (x) = x > 1, xs)",
+    "any": "any(lambda (x) = x > 2, xs)",
+    "count_if": "count_if(lambda (x) = x > 1, xs) == 2",
+    "sort_by": "sort_by(lambda (x) = -x, xs) == [3, 2, 1]",
+}
+
+
+@pytest.mark.parametrize("name", sorted(HIGHER_ORDER))
+def test_each_builtin_that_takes_a_function(name):
+    assert settles(f"predicate spec(xs: list[int]) {{ {LOOPS[name]} }}", [[3, 1, 2]], lengths_known=True)
+
+
 def test_the_encodings_name_builtins():
     assert {BUILTINS[name].name for name in ENCODINGS} == set(ENCODINGS)
-    takes_function = {
-        builtin.name for builtin in BUILTINS.values() if isinstance(builtin.schemes[0].parameters[0], FunctionType)
-    }
-    assert takes_function == set(HIGHER_ORDER)

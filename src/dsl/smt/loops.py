@@ -8,17 +8,22 @@ from typing import TYPE_CHECKING
 import z3
 
 from expecto_tasks.dsl import nodes
+from expecto_tasks.dsl.builtins import BUILTINS
 from expecto_tasks.dsl.smt import builtins, operators, quantifiers
 from expecto_tasks.dsl.smt.logic import Formula, all_of, both, implies
 from expecto_tasks.dsl.smt.sorts import Inexpressible
 from expecto_tasks.dsl.smt.symbolic import Value, dependencies_of, junction, known, negation, truth, undefined
-from expecto_tasks.dsl.types import INT, ListType, Type
+from expecto_tasks.dsl.types import INT, FunctionType, ListType, Type
 from expecto_tasks.dsl.values import part_types
 
 if TYPE_CHECKING:
     from expecto_tasks.dsl.smt.encoder import Encoder, Scope
 
-HIGHER_ORDER = ("map", "map_i", "filter", "fold", "fold_i", "all", "any", "count_if", "sort_by")
+HIGHER_ORDER = frozenset(
+    builtin.name
+    for builtin in BUILTINS.values()
+    if any(isinstance(parameter, FunctionType) for parameter in builtin.schemes[0].parameters)
+)
 
 Entries = Sequence[tuple[Formula, Value]]
 
@@ -30,12 +35,14 @@ def higher_order(encoder: Encoder, name: str, result: Type, arguments: Sequence[
     entries = encoder.session.entries(xs)
     if name in ("all", "any"):
         value = _test(encoder, name == "all", function, xs, entries)
-    elif entries is None or name == "sort_by" or (name.endswith("_i") and any(kept is not True for kept, _ in entries)):
+    elif entries is None or (name.endswith("_i") and any(kept is not True for kept, _ in entries)):
         raise Inexpressible
-    elif name.startswith("fold"):
+    elif name in ("fold", "fold_i"):
         value = _fold(encoder, function, arguments[1], xs, indexed=name == "fold_i")
-    else:
+    elif name in ("map", "map_i", "filter", "count_if"):
         value = _each(encoder, name, result, function, entries)
+    else:
+        raise Inexpressible
     return value.given(both(function.defined, xs.defined), dependencies_of([function, xs]))
 
 
