@@ -62,7 +62,7 @@ def test_other_solver_options_or_limits_make_another_run(tmp_path, change, name)
 
 def test_a_log_scored_again_at_another_threshold_is_another_study(tmp_path):
     write_log(tmp_path, samples(grade("S&C", 6)))
-    again = EvalScorer(name="specification", options={"threshold": 90, "max_pairs": None, "seed": 42})
+    again = EvalScorer(name="specification", options={"threshold": 90})
     write_log(tmp_path, samples(grade("C", 6, threshold=90)), scorers=[again])
     assert runs_in(tmp_path) == {("apps (threshold=50)", "ts"): ["S&C"], ("apps (threshold=90)", "ts"): ["C"]}
 

@@ -31,6 +31,6 @@ def test_the_tour_shows_what_its_text_says():
 
 def test_logs_become_the_tables_of_the_research_questions():
     shown = output_of("tables.ipynb")
-    for words in ("**RQ1", "**RQ2", "**RQ3", "| custom | Expecto | 3 | 3 | 0 | 0 | 0 | 0 |", "ts on first_index:"):
+    for words in ("**RQ1", "**RQ2", "**RQ3", "| custom | Expecto | 3 | 3 | 0 | 0 | 0 | 0 |", "mono on first_index:"):
         assert words in shown
     assert "not a measurement of a model" in shown

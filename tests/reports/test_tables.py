@@ -3,9 +3,11 @@ import io
 import re
 
 import pytest
+from rich.console import Console
 
 from expecto_tasks.reports.statistics import Estimate
 from expecto_tasks.reports.tables import Column, Name, Table
+from expecto_tasks.reports.terminal import print_table
 
 
 def table_of(text):
@@ -32,6 +34,15 @@ def test_numbers_are_plain_in_csv_and_formatted_elsewhere():
     table = Table("T", columns, [[Name("ts", "Expecto"), "m", 1234, Estimate(-0.25, -0.5, 0.125), None]])
     assert table.csv().splitlines() == ["who,model,n,gap,gap_low,gap_high,cost", "ts,m,1234,-0.25,-0.5,0.125,"]
     assert "| Expecto | 1,234 | −25.0 [−50.0, +12.5] | no price known |" in table.markdown()
+
+
+@pytest.mark.parametrize(("width", "has_interval"), [(60, True), (25, False)])
+def test_a_narrow_terminal_loses_the_interval_and_not_the_count(width, has_interval):
+    columns = [Column("who", "Who", "text"), Column("n", "N"), Column("share", "Share", "share")]
+    console = Console(file=io.StringIO(), force_terminal=True, width=width, height=20)
+    print_table(console, Table("T", columns, [["Without test cases", 1234, Estimate(0.5, 0.25, 0.75)]]))
+    assert "Without test cases  1,234" in console.file.getvalue()
+    assert ("50.0% [25.0, 75.0]" in console.file.getvalue()) == has_interval
 
 
 def test_latex_escapes_its_special_characters():

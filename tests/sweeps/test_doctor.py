@@ -31,7 +31,7 @@ def test_a_bare_machine_gets_a_remedy_for_each_failure(project, expecto, monkeyp
 
 def test_a_key_and_data_pass_and_the_sample_reaches_the_model(project, server, expecto, data_dir):
     _, output = expecto("doctor")
-    assert re.fullmatch("PASS .* 164 problems .*", line(output, "data: humaneval_plus"))
+    assert re.fullmatch("PASS .* 164 problems", line(output, "data: humaneval_plus"))
     assert re.fullmatch(rf"PASS .* {len(server.requests)} calls? to openai/gpt-4.1-mini", line(output, "one sample"))
     assert KEY not in output
 

@@ -139,7 +139,7 @@ def test_an_option_goes_to_those_that_take_it():
     assert {b.name for b, _ in sweep.runs if b.options} == {"defects4j"}
     sweep = overrides.solver_option(sweep, "-S", "n=5")
     assert {c.name for _, c in sweep.runs if "n" in c.options} == {"ts", "vanilla", "without_tc"}
-    sweep = overrides.task_option(load_sweep("deepsynth"), "-T", "deepsynth.difficulty=1,2")
+    sweep = overrides.task_option(load_sweep("deepsynth"), "-T", "deepsynth.difficulty=[1,2]")
     assert sweep.runs[0][0].options == {"difficulty": [1, 2]}
 
 

@@ -6,7 +6,7 @@ import re
 import sys
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -29,6 +29,7 @@ from expecto_tasks.reports.identity import host_of, result_settings
 from expecto_tasks.reports.prices import cost_of
 from expecto_tasks.reports.results import Conditions, DataSource, SampleResult, Strategy
 from expecto_tasks.scorers.grade import Grade
+from expecto_tasks.scorers.settings import Settings
 
 UNREADABLE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
 """What Inspect raises for a file that is cut short, or is no log."""
@@ -122,9 +123,11 @@ def _task_options(spec: EvalSpec) -> dict[str, Any]:
     if isinstance(options.get("dataset"), str):
         # A file is known by its hash, wherever it lay. This kind of path splits at either slash.
         options["dataset"] = PureWindowsPath(options["dataset"]).name
-    # `inspect score` can score a log again with other options than its task had.
-    scorers = [scorer.options or {} for scorer in spec.scorers or ()]
-    return options | next((given for given in reversed(scorers) if "max_pairs" in given), {})
+    # `inspect score` can score a log again with other options than its task had, and records only those it was given.
+    for scorer in spec.scorers or ():
+        if scorer.name.removeprefix(_PREFIX) in ("specification", "induction"):
+            options |= asdict(Settings()) | (scorer.options or {})
+    return options
 
 
 def _strategy(log: EvalLog) -> Strategy:

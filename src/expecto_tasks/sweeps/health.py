@@ -80,8 +80,7 @@ def _data(name: str, download: bool) -> str:
 
 
 def _loaded(name: str, options: dict[str, str]) -> str:
-    dataset = component("task", name).create(options).dataset
-    return f"{len(dataset)} problems from {dataset.location}"
+    return f"{len(component('task', name).create(options).dataset)} problems"
 
 
 def _jdk() -> str:

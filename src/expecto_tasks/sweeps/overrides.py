@@ -102,11 +102,8 @@ def _assign(parts: dict[str, tuple[_Part, Component]], flag: str, assignment: st
 
 
 def _readings(text: str) -> list[Any]:
-    """What the text may mean, likeliest first: a YAML value, a list as Inspect's -T writes one, or just text."""
-    readings = []
-    for source in (text, f"[{text}]"):
-        try:
-            readings.append(Located.parse(source, "").value())
-        except SweepError:
-            continue
-    return [*readings, text]
+    """What the text may mean, likeliest first: a YAML value, or just text."""
+    try:
+        return [Located.parse(text, "").value(), text]
+    except SweepError:
+        return [text]
