@@ -1,53 +1,86 @@
-"""Grading an assertion: in Python on the stored pairs, confined, and in another language by the benchmark's runner."""
+"""Grading an assertion: in Python on the stored pairs, confined, and in another language by the benchmark's runner.
 
-import re
-from dataclasses import replace
+All pairs first go in one batch, with little time for each, which settles nearly every assertion. What is left goes by
+kind, each on a budget of its own, so that an assertion that loops on wrong outputs is still checked on the right ones.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from expecto_tasks.core.assertion_runners import runner_for
-from expecto_tasks.core.confine import Limits, PackedPairs, PairOutcome, check_assertion, pack_pairs
-from expecto_tasks.core.pairs import KINDS
+from expecto_tasks.core.confine import UNREACHED, Limits, PackedPairs, PairOutcome, check_assertion, pack_pairs
+from expecto_tasks.core.pairs import KINDS, Kind
 from expecto_tasks.core.previews import show_python
-from expecto_tasks.core.problem import AssertionContext, Problem
+from expecto_tasks.core.problem import Problem
 from expecto_tasks.scorers.grade import Grade, Outcome
 from expecto_tasks.scorers.jobs import grade_without_counts, run_job
 from expecto_tasks.scorers.plan import PROBLEMS_KEPT, SHOWN_CHARACTERS, Shown, plan_for, with_outcomes
 from expecto_tasks.scorers.settings import Settings
 
+QUICK = Limits(seconds=0.05, total_seconds=3.0)
+PATIENT = Limits(seconds=1.0, total_seconds=10.0)
+_SECONDS_PER_PAIR = 0.001
+"""Added to a batch's time."""
+_PROBES = 3
+"""If this many of a kind's smallest slow pairs do not end even with patience, its other slow pairs are given up."""
+
 _OUTCOMES: dict[str, Outcome] = {"held": "accepted", "failed": "rejected", "raised": "raised", "limit": "limit"}
-_RESULT = "return_value"
 _HELD = "The assertion held."
 
 
 async def grade_assertion(problem: Problem, text: str, settings: Settings) -> Grade:
     if problem.assertions.language != "python":
         return await _grade_by_runner(problem, text, settings)
-    packed = await run_job(f"{__name__}:packed_pairs", problem, settings)
-    context = _context_for(text, problem)
-    report = await check_assertion(text, context, packed, _limits_for(packed))
-    if report.invalid is not None:
-        return await grade_without_counts(problem, settings, "assertion", f"invalid assertion: {report.invalid}")
-    grade: Grade = await run_job(f"{__name__}:grade_outcomes", problem, settings, context.names, report.outcomes)
+    packed, kinds = await run_job(f"{__name__}:packed_pairs", problem, settings)
+    checks = _Checks(problem, text, packed, [UNREACHED] * len(kinds))
+    if invalid := await checks.run(range(len(kinds)), QUICK):
+        return await grade_without_counts(problem, settings, "assertion", f"invalid assertion: {invalid}")
+    for kind in KINDS:
+        await checks.finish([number for number, found in enumerate(kinds) if found == kind])
+    names = problem.assertions.names
+    grade: Grade = await run_job(f"{__name__}:grade_outcomes", problem, settings, names, checks.outcomes)
     return grade
 
 
-def _limits_for(packed: PackedPairs) -> Limits:
-    """About the time that a specification's budget of work buys."""
-    return Limits(seconds=1.0, total_seconds=20.0 + 0.001 * len(packed.rows))
+@dataclass
+class _Checks:
+    problem: Problem
+    text: str
+    packed: PackedPairs
+    outcomes: list[PairOutcome]
+
+    async def run(self, numbers: Sequence[int], limits: Limits) -> str | None:
+        """Checks these pairs in one batch, or else says why the assertion is invalid."""
+        if not numbers:
+            return None
+        limits = replace(limits, total_seconds=limits.total_seconds + _SECONDS_PER_PAIR * len(numbers))
+        pairs, aliases = self.packed.only(numbers), _aliases(self.problem)
+        report = await check_assertion(self.text, self.problem.assertions, pairs, limits, aliases)
+        for number, outcome in zip(numbers, report.outcomes, strict=False):
+            if outcome != UNREACHED:
+                self.outcomes[number] = outcome
+        return report.invalid
+
+    async def finish(self, numbers: Sequence[int]) -> None:
+        await self.run([number for number in numbers if self.outcomes[number] == UNREACHED], QUICK)
+        slow = [number for number in numbers if self.outcomes[number].status == "limit"]
+        await self.run(slow[:_PROBES], PATIENT)
+        if any(self.outcomes[number].status != "limit" for number in slow[:_PROBES]):
+            await self.run(slow[_PROBES:], PATIENT)
 
 
-def _context_for(text: str, problem: Problem) -> AssertionContext:
-    """A lone output may go by NL2Postcond's name for it, whatever the signature calls it."""
-    context, words = problem.assertions, set(re.findall(r"\w+", text))
-    if len(problem.signature.outputs) == 1 and context.names[-1] not in words and _RESULT in words - {*context.names}:
-        return replace(context, names=(*context.names[:-1], _RESULT))
-    return context
+def _aliases(problem: Problem) -> list[str]:
+    """A lone output goes both by the signature's name for it and by NL2Postcond's."""
+    outputs = problem.signature.outputs
+    names = (outputs[0].name, "return_value") if len(outputs) == 1 else ()
+    return [name for name in names if name not in problem.assertions.names]
 
 
 @lru_cache(maxsize=PROBLEMS_KEPT)
-def packed_pairs(sha256: str, settings: Settings) -> PackedPairs:
+def packed_pairs(sha256: str, settings: Settings) -> tuple[PackedPairs, list[Kind]]:
     plan = plan_for(sha256, settings)
-    return pack_pairs([plan.stored.pair(row) for row in plan.rows])
+    return pack_pairs([plan.stored.pair(row) for row in plan.rows]), plan.kinds
 
 
 def grade_outcomes(sha256: str, settings: Settings, names: tuple[str, ...], results: list[PairOutcome]) -> Grade:

@@ -1,8 +1,9 @@
 """Checking a specification on a problem's pairs. This runs in a worker, and never imports Inspect.
 
 Every pair is first tried with a small limit on work, and those that reach it are tried again with larger ones, small
-pairs first, until the sample's budget is spent. So a few costly pairs cannot starve the many cheap ones, and since
-only work is counted, the outcomes do not depend on the machine's load.
+pairs first, until the budget is spent. So a few costly pairs cannot starve the many cheap ones, and since only work is
+counted, the outcomes do not depend on the machine's load. The kinds go one after the other, so that wrong outputs on
+which a specification never ends cannot cost it its completeness, nor near misses its class.
 """
 
 import time
@@ -11,6 +12,7 @@ from typing import Any
 
 from expecto_tasks.core.examples import show_bindings
 from expecto_tasks.core.fitting import fit_all
+from expecto_tasks.core.pairs import KINDS
 from expecto_tasks.core.problem import Parameter, Signature
 from expecto_tasks.dsl.checker import Checker
 from expecto_tasks.dsl.decoding import decoder
@@ -22,8 +24,8 @@ from expecto_tasks.scorers.plan import PROBLEMS_KEPT, SHOWN_CHARACTERS, Plan, Sh
 from expecto_tasks.scorers.settings import Settings
 
 ROUND_LIMITS = (DEFAULT_LIMIT // 1000, DEFAULT_LIMIT // 100, DEFAULT_LIMIT // 10, DEFAULT_LIMIT)
-SAMPLE_BUDGET = 20 * DEFAULT_LIMIT
-"""A sample's budget is this, and the first round's limit for each pair."""
+KIND_BUDGET = 8 * DEFAULT_LIMIT
+"""Each kind of pair has this, the first round's limit for each pair, and whatever the kinds before it left."""
 
 # A pair's state is the round that it waits for, or else its outcome.
 _ACCEPTED, _REJECTED, _UNKNOWN = range(len(ROUND_LIMITS) + 1, len(ROUND_LIMITS) + 4)
@@ -95,16 +97,18 @@ def _checker(text: str, signature: Signature) -> Checker:
 
 def _check_shard(checker: Checker, pairs: _DecodedPairs, journal: Journal, shard: int, deadline: float) -> bool:
     """Whether the shard is done."""
-    numbers = range(shard, len(pairs.plan.rows), len(SHARDS))
-    budget = SAMPLE_BUDGET // len(SHARDS) + ROUND_LIMITS[0] * len(numbers)
-    for round_, limit in enumerate(ROUND_LIMITS):
-        for number in [number for number in numbers if journal.states[number] == round_]:
-            if journal.spent[shard] >= budget:
-                return True
-            journal.begin_check(shard, number)
-            verdict = checker.check_decoded(pairs.arguments(number), limit)
-            state = round_ + 1 if verdict.reason == "limit" else _STATES[verdict.outcome]
-            journal.end_check(shard, state, verdict.work)
-            if time.monotonic() > deadline:
-                return False
+    budget = 0
+    for kind in KINDS:
+        numbers = [number for number, found in enumerate(pairs.plan.kinds) if found == kind][shard :: len(SHARDS)]
+        budget += KIND_BUDGET // len(SHARDS) + ROUND_LIMITS[0] * len(numbers)
+        for round_, limit in enumerate(ROUND_LIMITS):
+            for number in [number for number in numbers if journal.states[number] == round_]:
+                if round_ and journal.spent[shard] >= budget:
+                    break
+                journal.begin_check(shard, number)
+                verdict = checker.check_decoded(pairs.arguments(number), limit)
+                state = round_ + 1 if verdict.reason == "limit" else _STATES[verdict.outcome]
+                journal.end_check(shard, state, verdict.work)
+                if time.monotonic() > deadline:
+                    return False
     return True

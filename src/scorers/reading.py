@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
+from collections.abc import Iterator
 
 from expecto_tasks.core.answer import Answer
 from expecto_tasks.core.problem import AssertionContext
@@ -24,25 +25,40 @@ def read_answer(text: str, context: AssertionContext) -> Answer:
 
 def read_reply(text: str, context: AssertionContext) -> Answer:
     """The code in ``text``, fenced or not. What is neither kind is taken for a specification, and so is invalid."""
-    python = _python(text) if context.language == "python" else None
-    if python and any(isinstance(node, ast.Assert) for node in ast.walk(python)):
-        return Answer("assertion", textwrap.dedent(text).strip())
-    if python and _is_condition(python, context):
-        return Answer("assertion", f"assert (\n{textwrap.dedent(text).strip()}\n)")
+    if context.language == "python" and (assertion := _as_assertion(text, context)):
+        return Answer("assertion", assertion)
     if _ASSERT.search(text) and not (_ENTRY.search(text) or _DEFINITION.search(text)):
-        return Answer("assertion", assertion_in(text, context.language) or text)
+        code = assertion_in(text, context.language) or text
+        return Answer("assertion", (context.language == "python" and _as_assertion(code, context)) or code)
     return Answer("specification", specification_in(text) or text)
 
 
-def _python(text: str) -> ast.Module | None:
+def _as_assertion(text: str, context: AssertionContext) -> str | None:
+    """Python that can fail. A bare condition about the output is asserted, and a function of the output is called."""
+    code = textwrap.dedent(text).strip()
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(textwrap.dedent(text).strip())
+            module = ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+    outputs = {context.names[-1], "result", "return_value"} - set(context.names[:-1])
+    used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
+    match module.body:
+        case [ast.Expr()] if used & outputs:
+            return f"assert (\n{code}\n)"
+        case [*_, ast.FunctionDef() as function] if function.name not in used:
+            names = [argument.arg for argument in function.args.args]
+            if len(names) == len(context.names) and names[-1] in outputs:
+                call = f"{function.name}({', '.join(context.names)})"
+                if any(isinstance(node, ast.Return) and node.value for node in _own_statements(function)):
+                    return f"{code}\nassert {call}"
+                code = f"{code}\n{call}"
+    return code if any(isinstance(node, ast.Assert | ast.Raise) for node in ast.walk(module)) else None
 
 
-def _is_condition(module: ast.Module, context: AssertionContext) -> bool:
-    """An assertion without the word: one expression about the output."""
-    names = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
-    return [type(node) for node in module.body] == [ast.Expr] and context.names[-1] in names
+def _own_statements(parent: ast.AST) -> Iterator[ast.AST]:
+    """The statements within it, but not those of a nested function."""
+    for node in ast.iter_child_nodes(parent):
+        if not isinstance(node, ast.FunctionDef | ast.expr):
+            yield node
+            yield from _own_statements(node)

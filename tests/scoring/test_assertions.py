@@ -1,10 +1,14 @@
 """Assertions under the same rules as specifications, and telling the two apart."""
 
+from dataclasses import replace
+
 import pytest
 
 from expecto_tasks.core import assertion_runners
 from expecto_tasks.core.assertion_runners import AssertionRun, Trial
+from expecto_tasks.core.confine import Limits
 from expecto_tasks.core.problem import AssertionContext
+from expecto_tasks.scorers import assertions
 from expecto_tasks.scorers.grade import Counts
 from expecto_tasks.scorers.reading import read_answer, read_reply
 from support.scoring import DOUBLE, grade, make_problem
@@ -39,6 +43,44 @@ def test_an_assertion_that_is_not_python_is_w_with_the_reason(problem):
     result = grade(problem, "assert x implies return_value")
     assert (result.kind, result.classification) == ("assertion", "W")
     assert "SyntaxError" in result.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "assert result == 2 * x",
+        "assert result == return_value == 2 * x",
+        "# The result is double.\nassert return_value == 2 * x, 'wrong result'",
+        "result == 2 * x",
+        "if result != 2 * x:\n    raise AssertionError",
+        "def postcondition(n, result):\n    assert result == 2 * n",
+        "def postcondition(n: int, result: int) -> bool:\n    assert n > 0\n    return result == 2 * n",
+        "```python\ndef check(x, return_value):\n    assert return_value == 2 * x\n```",
+    ],
+)
+@pytest.mark.parametrize("name", ["result", "return_value"])
+def test_ways_to_write_the_same_assertion(problem, text, name):
+    assert grade(replace(problem, assertions=AssertionContext("python", ("x", name))), text).strict
+
+
+class TestSlowPairs:
+    @pytest.fixture(autouse=True)
+    def _little_time(self, monkeypatch):
+        monkeypatch.setattr(assertions, "QUICK", Limits(seconds=0.02, total_seconds=0.3))
+        monkeypatch.setattr(assertions, "PATIENT", Limits(seconds=0.3, total_seconds=5))
+
+    def test_looping_on_near_misses_does_not_change_the_class(self, problem):
+        result = grade(problem, f"import time\nwhile return_value == 0: time.sleep(1)\n{ASSERTION}")
+        assert (result.classification, result.strict) == ("S&C", False)
+        assert (result.counts["correct"], result.counts["incorrect"]) == (Counts(accepted=20), Counts(rejected=100))
+
+    def test_looping_on_every_wrong_output_fails_that_side_only(self, problem):
+        result = grade(problem, f"import time\nwhile return_value != 2 * x: time.sleep(1)\n{ASSERTION}")
+        assert (result.classification, result.counts["correct"]) == ("C", Counts(accepted=20))
+
+    def test_pairs_that_are_slow_but_end_are_decided(self, problem):
+        result = grade(problem, f"import time\ntime.sleep(0.1 * (x == 1))\n{ASSERTION}")
+        assert (result.strict, result.undecided) == (True, 0)
 
 
 def test_assertions_see_raw_values():

@@ -55,7 +55,7 @@ def test_a_solver_that_is_not_ours_is_scored_from_its_reply(dataset, tmp_path):
         zip(REPLIES, ["S&C", "S&C", "C", "W"], strict=True)
     )
     assert scores["exact"].answer == DOUBLE
-    assert "A near miss gets through:\n    x = 1\n    return_value = 3" in scores["loose"].explanation
+    assert "A near miss gets through:\n    x = 1\n    result = 3" in scores["loose"].explanation
     assert figures(log).items() >= FIGURES.items()
     assert figures(log)["S&C_stderr"] == pytest.approx(math.sqrt(1 / 12))
 

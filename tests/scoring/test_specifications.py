@@ -158,6 +158,12 @@ class TestBudget:
         assert result.counts["correct"] == Counts(accepted=19, limit=1)
         assert (result.classification, result.strict) == ("S&C", True)
 
+    def test_wrong_outputs_that_never_end_do_not_starve_the_right_ones(self, problem):
+        costly = "sum(map(lambda (i) = i % 7, [0..5000 + x])) > 0"
+        text = spec(f"if result == 2 * x then {costly} else forever(x)", "predicate forever(n: int) { forever(n + 1) }")
+        result = grade(problem, text, max_pairs=16)
+        assert (result.classification, result.counts["correct"]) == ("C", Counts(accepted=16))
+
     def test_the_budget_runs_out_at_the_same_pair_however_the_work_is_sliced(self, problem, monkeypatch):
         text = spec("result == 2 * x ∧ sum(map(lambda (i) = i % 7, [0..10000 * x])) > 0")
         monkeypatch.setattr(specifications, "FIRST_SECONDS", 600)

@@ -71,7 +71,7 @@ def advance_on_a_small_budget(job):
 
     from expecto_tasks.scorers import checking
 
-    with mock.patch.object(checking, "SAMPLE_BUDGET", checking.ROUND_LIMITS[-2]):
+    with mock.patch.object(checking, "KIND_BUDGET", checking.ROUND_LIMITS[-2]):
         return checking.advance(job)
 
 

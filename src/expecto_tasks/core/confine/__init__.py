@@ -4,6 +4,7 @@ docs/confinement.md describes the guards.
 """
 
 from expecto_tasks.core.confine.assertions import (
+    UNREACHED,
     AssertionReport,
     PackedPairs,
     PairOutcome,
@@ -21,6 +22,7 @@ from expecto_tasks.core.confine.limits import Limits
 from expecto_tasks.core.confine.programs import ProcessOutcome, run_confined
 
 __all__ = [
+    "UNREACHED",
     "AssertionReport",
     "CallOutcome",
     "Confinement",

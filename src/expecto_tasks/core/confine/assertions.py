@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import anyio.to_thread
 
 from expecto_tasks.core.confine.batches import Batch, detail_of, run_batch
-from expecto_tasks.core.confine.child.jobs import BROKEN_PREAMBLE, FAILED, HELD, INVALID, LIMIT
+from expecto_tasks.core.confine.child.jobs import BROKEN_PREAMBLE, FAILED, HELD, INVALID, LIMIT, OUT_OF_TIME
 from expecto_tasks.core.confine.launch import PLAIN_MARSHAL
 from expecto_tasks.core.confine.limits import Limits
 from expecto_tasks.core.problem import AssertionContext, Pair
@@ -29,6 +29,9 @@ class PairOutcome(NamedTuple):
     """The line and the error, or the limit that was reached."""
 
 
+UNREACHED = PairOutcome("limit", OUT_OF_TIME)
+
+
 class AssertionReport(NamedTuple):
     invalid: str | None
     """Why the text is no assertion. There are then no outcomes."""
@@ -45,6 +48,11 @@ class PackedPairs:
     """Each distinct pair as places in ``values``. Small ones come first, so that a budget is spent on them first."""
     places: list[int]
     """The row of each pair as it was given. This is never sent."""
+
+    def only(self, numbers: Sequence[int]) -> "PackedPairs":
+        """Some of the pairs, by their positions as given."""
+        kept = {place: new for new, place in enumerate(sorted({self.places[number] for number in numbers}))}
+        return PackedPairs(self.values, [self.rows[place] for place in kept], [kept[self.places[n]] for n in numbers])
 
 
 def pack_pairs(pairs: Sequence[Pair]) -> PackedPairs:
@@ -75,12 +83,16 @@ def pack_pairs(pairs: Sequence[Pair]) -> PackedPairs:
 
 
 async def check_assertion(
-    text: str, context: AssertionContext, pairs: Sequence[Pair] | PackedPairs, limits: Limits = _DEFAULT_LIMITS
+    text: str,
+    context: AssertionContext,
+    pairs: Sequence[Pair] | PackedPairs,
+    limits: Limits = _DEFAULT_LIMITS,
+    aliases: Sequence[str] = (),
 ) -> AssertionReport:
     """Run ``text`` on each pair. Give correct and incorrect pairs in one call, so that it cannot tell them apart.
 
     An ``AssertionError`` is a failure. Endless recursion, and running out of time or memory, are limits, as is the
-    death of the process; the remaining pairs are still checked.
+    death of the process; the remaining pairs are still checked. ``aliases`` are more names for a pair's last value.
     """
     packed = pairs if isinstance(pairs, PackedPairs) else await anyio.to_thread.run_sync(pack_pairs, pairs)
     if widths := set(map(len, packed.rows)) - {len(context.names)}:
@@ -89,6 +101,7 @@ async def check_assertion(
         "text": textwrap.dedent(text),
         "preamble": context.preamble,
         "names": tuple(context.names),
+        "aliases": tuple(aliases),
         "values": packed.values,
         "rows": packed.rows,
     }

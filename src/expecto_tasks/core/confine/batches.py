@@ -14,7 +14,7 @@ from expecto_tasks.core.confine.availability import (
     note_in_transcript,
     require_confinement,
 )
-from expecto_tasks.core.confine.child.jobs import DETAIL_LENGTH, LIMIT, READY, line
+from expecto_tasks.core.confine.child.jobs import DETAIL_LENGTH, LIMIT, OUT_OF_TIME, READY, line
 from expecto_tasks.core.confine.launch import (
     BATCH_MODULES,
     PYTHON_ENVIRONMENT,
@@ -29,7 +29,7 @@ from expecto_tasks.core.confine.limits import Limits
 if TYPE_CHECKING:
     from inspect_ai.util import SandboxEnvironment
 
-_OUT_OF_TIME = line(LIMIT, "the time for the whole batch ran out")
+_OUT_OF_TIME = line(LIMIT, OUT_OF_TIME)
 _SANDBOX_OUTPUT = 4 << 20  # Inspect keeps only the end of a longer output.
 
 

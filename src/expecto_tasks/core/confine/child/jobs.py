@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 RETURNED, HELD, FAILED, RAISED, LIMIT = b"v", b"h", b"f", b"r", b"l"
 READY, INVALID, BROKEN_PREAMBLE = b"+", b"i", b"p"
 
+OUT_OF_TIME = "the time for the whole batch ran out"
 DETAIL_LENGTH = 200
 _FILE = "<code>"
 
@@ -64,7 +65,7 @@ def prepare_assertion(request: dict[str, Any]) -> Job:
         exec(compile(request["preamble"], "<preamble>", "exec", dont_inherit=True), shared)
     except BaseException as error:  # noqa: BLE001
         raise NotReady(line(BROKEN_PREAMBLE, _describe(error))) from None
-    names, values, rows = request["names"], request["values"], request["rows"]
+    names, aliases, values, rows = request["names"], request["aliases"], request["values"], request["rows"]
     for module in (_names_in(code) & COMMON_MODULES) - shared.keys() - set(names):
         shared[module] = __import__(module)
     decode, held = marshal.loads, line(HELD)
@@ -76,6 +77,8 @@ def prepare_assertion(request: dict[str, Any]) -> Job:
         try:
             for position, value in enumerate(rows[index]):
                 namespace[names[position]] = decode(values[value])
+            for alias in aliases:
+                namespace[alias] = namespace[names[-1]]
             exec(code, namespace)
         except AssertionError as error:
             return line(FAILED, _describe(error))

@@ -18,6 +18,7 @@ from expecto_tasks.core.confine.child.guards import apply_guards, cap, die_with_
 from expecto_tasks.core.confine.child.jobs import (
     DETAIL_LENGTH,
     LIMIT,
+    OUT_OF_TIME,
     READY,
     NotReady,
     line,
@@ -73,7 +74,7 @@ def _run_batch(request: dict[str, Any]) -> list[bytes]:
         seconds -= shift.spent
         space = max(space - sum(map(len, done)), 0)
         remove_files(request["scratch"])
-    return [line(READY), *lines, *[line(LIMIT, "the time for the whole batch ran out")] * (count - len(lines))]
+    return [line(READY), *lines, *[line(LIMIT, OUT_OF_TIME)] * (count - len(lines))]
 
 
 class _Shift:
@@ -156,7 +157,7 @@ class _Shift:
         if self.spent > deadline:
             return f"ran for more than {self._request['seconds']:g} s"
         if self.spent > budget:
-            return "the time for the whole batch ran out"
+            return OUT_OF_TIME
         if folder_size(self._request["scratch"], self._request["output"]) > self._request["output"]:
             return "wrote too much to its scratch folder"
         return None
