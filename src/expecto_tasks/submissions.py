@@ -55,6 +55,9 @@ def read_submissions(path: Path) -> list[Submission]:
     submissions = [submission for record in read_records(path) for submission in _rows_in(record)]
     if not submissions:
         raise ExpectoError(f"{path} has no rows. Each row needs an `id` and a `specification`.")
+    if len({submission.where for submission in submissions}) < len(submissions):  # Such as JSON on one line.
+        for number, submission in enumerate(submissions, 1):
+            submission.where = f"{path}, row {number}"
     for submission in submissions:
         try:
             submission.id = _id_in(submission.fields)
@@ -87,8 +90,9 @@ async def grade_submissions(
             problems[problem.id] = problem
             answer = read_answer(submission.text or "", problem.assertions)
             groups.setdefault((problem.id, answer), []).append(submission)
-    for problem_id in dict.fromkeys(problem_id for problem_id, answer in groups if answer.kind == "assertion"):
-        require_runner(problems[problem_id])
+    if all(answer.kind == "assertion" for _, answer in groups):  # Otherwise the specifications still get their class.
+        for problem in problems.values():
+            require_runner(problem)
 
     async def work(waiting: Iterator[tuple[str, Answer]]) -> None:
         for problem_id, answer in waiting:
@@ -118,7 +122,7 @@ def _rows_in(record: Record) -> list[Submission]:
     if isinstance(record.value, dict) and not _is_row(record.value):
         lists = [items for items in record.value.values() if isinstance(items, list) and any(map(_is_row, items))]
         if len(lists) == 1:
-            return [Submission(f"{record.path}, row {number}", row) for number, row in enumerate(lists[0], 1)]
+            return [Submission(record.where, row) for row in lists[0]]
     return [Submission(record.where, record.value)]
 
 

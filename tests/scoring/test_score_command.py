@@ -7,6 +7,7 @@ from importlib.resources import files
 import pytest
 
 from expecto_tasks.cli.main import main
+from expecto_tasks.errors import ExpectoError
 from support.scoring import DOUBLE
 
 ROWS = [
@@ -86,6 +87,27 @@ def test_a_faulty_row_is_named_and_costs_only_itself(score, capsys):
     printed = capsys.readouterr()
     assert "rows.jsonl, line 1: there is no problem with the id" in printed.err
     assert "\x1b" not in printed.out + printed.err
+
+
+def test_rows_on_one_line_are_named_by_number(score, capsys):
+    score([ROWS[0], {"id": 7}])
+    assert "rows.json, row 2: the row has no" in capsys.readouterr().err
+
+
+def test_the_table_says_what_an_assertion_raised(score, capsys):
+    score([{"id": 7, "specification": "assert twice(x) == result"}])
+    assert "NameError: name 'twice'" in capsys.readouterr().out
+
+
+def test_assertions_that_cannot_be_run_do_not_stop_the_specifications(score, monkeypatch):
+    def refuse():
+        raise ExpectoError("no guard here")
+
+    monkeypatch.setattr("expecto_tasks.core.confine.require_confinement", refuse)
+    monkeypatch.setattr("expecto_tasks.core.confine.batches.require_confinement", refuse)
+    assert score([ROWS[1]]) == (2, None)
+    status, rows = score(ROWS[:2])
+    assert (status, rows[0]["classification"], rows[1]["error"]) == (1, "S&C", "no guard here")
 
 
 @pytest.mark.parametrize(

@@ -165,6 +165,8 @@ def _note(grade: Grade) -> str:
     if grade.reason:
         return grade.reason
     for item in grade.counterexamples:
+        if item.outcome == "raised" and item.pair == "correct":
+            return item.explanation
         if item.outcome == ("rejected" if item.pair == "correct" else "accepted"):
             return f"{'rejects' if item.pair == 'correct' else 'lets through'} {item.output} for {item.input}"
     return f"{grade.undecided:,} pairs undecided" if grade.undecided else ""
