@@ -52,8 +52,8 @@ def load(tmp_path):
     return lambda *records: load_defects4j(dataset=written(tmp_path / "bugs.jsonl", *records))
 
 
-def classify(problem, body):
-    answer = Answer("specification", f"predicate spec(param, entry_self, exit_self, ret) {{ {body} }}")
+def classify(problem, body, entry="param, entry_self, exit_self, ret"):
+    answer = Answer("specification", f"predicate spec({entry}) {{ {body} }}")
     return anyio.run(score_answer, problem, answer).classification
 
 
@@ -97,6 +97,7 @@ def test_three_passing_executions_are_visible_and_one_rejection_is_sound(load):
         ("record[inner: record[s: string]]", None, {"inner": {"s": ""}}),
         ("list[real]", [1, True, "-Infinity", "2.5", 2**53 + 1], [1.0, 1.0, -math.inf, 2.5, 2.0**53]),
         ("int", "123456789012345678901234567890", 123456789012345678901234567890),
+        ("list[option[int]]", ["NaN", "7", 1], [None, 7, 1]),
         ("map[int, char]", {"field_12": "a"}, {12: "a"}),
         ("map[int, char]", [[12, "a"]], {12: "a"}),
         ("tuple[int, string]", [1], (1, "")),
@@ -109,22 +110,35 @@ def test_irregular_values(type_, written, meant):
     assert repr(reader(parse_type(type_))(written)) == repr(meant)
 
 
-def test_the_declared_types_stay_while_most_executions_fit(load):
-    corrects = [call({"n": 1}, 2), call({"n": 2}, 4), call({}, 0), {"entry": {"params": {"n": 5}}}, None]
-    (problem,) = load(bug(dump(corrects)))
-    assert str(problem.signature) == "spec(param: record[n: int], entry_self: nonetype, exit_self: nonetype, ret: int)"
-    assert load_pairs(problem.pairs_sha256).left_out == {"does not fit the schema": 1, "no entry or no exit": 2}
+DECLARED = "param: record[n: int], entry_self: nonetype, exit_self: nonetype, ret: int"
 
 
-def test_types_widen_rather_than_lose_the_bug(load):
-    (problem,) = load(bug(dump([call({"n": 1}, 2)], [{"entry": {"params": {"n": "NaN"}}, "exit": {}}])))
-    assert [str(type_) for type_ in problem.signature.types] == [
-        "record[n: real]",
-        "nonetype",
-        "nonetype",
-        "option[int]",
-    ]
-    assert classify(problem, "is_some(ret)") == "S&C"
+def test_a_passing_execution_that_lacks_a_number_does_not_fail_a_right_specification(load):
+    threw = [call({"n": -n}, None) for n in range(1, 6)]
+    unusable = [call({"n": "many"}, 1), {"entry": {"params": {"n": 5}}}, None]
+    (problem,) = load(bug(dump([call({}, 6), call({"n": 1}, 2), *threw, *unusable], [call({"n": 3}, 5)])))
+    assert classify(problem, "ret == 2 * param.n", DECLARED) == "S&C"
+    left_out = {"lacks a value": 6, "does not fit the schema": 1, "no entry or no exit": 2}
+    assert load_pairs(problem.pairs_sha256).left_out == problem.tags["left_out"] == left_out
+    assert "not recorded, or NaN" not in problem.notes
+
+
+@pytest.mark.parametrize("trigger", [call({"n": 3}, None), call({"n": 3}, "NaN"), call({}, 5)])
+def test_a_trigger_that_lacks_a_number_is_scored_under_the_declared_types(load, trigger):
+    (problem,) = load(bug(dump([call({"n": 1}, 2)], [call({"n": 2}, 4), trigger])))
+    assert [classify(problem, body, DECLARED) for body in ("ret == 2 * param.n", "true")] == ["S&C", "C"]
+    assert problem.tags["filled"] == 1
+    assert "not recorded, or NaN" in problem.notes
+
+
+def test_a_field_that_is_mostly_null_costs_no_executions(load):
+    params = "record[n: int, next: record[size: int, mark: char, seen: bool, weight: real]]"
+    whole = {"n": 9, "next": {"size": 1, "mark": "x", "seen": True, "weight": 2}}
+    corrects = [call({"n": 1}, 2), call({"n": 2}, 4), call(whole, 18)]
+    (problem,) = load(bug(dump(corrects, [call({"n": 3}, 5)], params)))
+    entry = DECLARED.replace("record[n: int]", params)
+    assert [classify(problem, body, entry) for body in ("ret == 2 * param.n", "ret == 18")] == ["S&C", "S"]
+    assert [pair.inputs[0]["n"] for pair in problem.examples] == [9, 1, 2]
 
 
 def test_every_fault_of_a_users_file_is_named(load):

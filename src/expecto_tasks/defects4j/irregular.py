@@ -1,11 +1,13 @@
 """The values of a Defects4J record, which often lack what their schema promises.
 
-The authors' tracer removes null and every empty value, so an absent string or collection is read as empty. Nothing can
-stand in for an absent number, nor for NaN where the schema says ``int``: for those, ``widen`` gives a type that fits.
+The authors' tracer removes null and every empty value, so an absent string or collection is read as empty. An absent
+number, boolean or character has no such reading, nor has NaN where the schema says ``int``. With ``fill``, Java's
+default value stands in for those.
 """
 
+import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +15,7 @@ from expecto_tasks.core.fitting import Misfit, fit
 from expecto_tasks.core.json_stream import TextError, parse_json
 from expecto_tasks.dsl.types import (
     BOOL,
+    CHAR,
     INT,
     NONETYPE,
     REAL,
@@ -30,11 +33,12 @@ from expecto_tasks.dsl.types import (
 Reader = Callable[[Any], Any]
 
 _NATIVE: dict[Type, type] = {INT: int, REAL: float, BOOL: bool, STRING: str}
-_NON_FINITE = ("NaN", "Infinity", "-Infinity")
+_NON_FINITE = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
+_DEFAULTS: dict[Type, Any] = {INT: 0, REAL: 0.0, BOOL: False, CHAR: "\0"}
 
 
 @lru_cache(maxsize=4096)
-def reader(type_: Type) -> Reader:
+def reader(type_: Type, fill: bool = False) -> Reader:
     """A function from a JSON value to one of the type. It raises ``Misfit``."""
     match type_:
         case _ if type_ == NONETYPE:
@@ -42,59 +46,46 @@ def reader(type_: Type) -> Reader:
         case _ if type_ == STRING:
             return _string
         case OptionType():
-            element = reader(type_.element)
-            return lambda value: None if value is None else element(value)
+            element = reader(type_.element, fill)
+            # The artifact tells the model that a non-finite number is none, and an integer can hold no other reading.
+            absent = (None, *_NON_FINITE) if type_.element == INT else (None,)
+            return lambda value: None if value in absent else element(value)
         case ListType() | SetType() | MultisetType():
-            return _list_reader(type_, type_.element)
+            return _list_reader(type_, type_.element, fill)
         case MapType():
-            return _map_reader(type_)
+            return _map_reader(type_, fill)
         case TupleType():
-            return _tuple_reader(type_)
+            return _tuple_reader(type_, fill)
         case RecordType():
-            return _record_reader(type_)
-    native = _NATIVE.get(type_)
-    return lambda value: value if type(value) is native else _scalar(value, type_)
+            return _record_reader(type_, fill)
+    return _scalar_reader(type_, fill)
 
 
-def widen(type_: Type, values: Sequence[Any]) -> Type:
-    """The type, with an option wherever a value is absent that cannot be empty, and real for an int that is none."""
-    if all(_fits(value, type_) for value in values):
-        return type_
-    present = [value for value in values if value is not None]
-    if isinstance(type_, OptionType):
-        return OptionType(widen(type_.element, present))
-    if len(present) < len(values) and not _fits(None, type_):
-        return OptionType(widen(type_, present))
-    match type_:
-        case RecordType():
-            objects = [value for value in present if isinstance(value, dict)]
-            return RecordType(tuple((name, widen(part, [o.get(name) for o in objects])) for name, part in type_.fields))
-        case ListType() | SetType() | MultisetType() if type_ != STRING:
-            items = [item for value in present if isinstance(value, list) for item in value]
-            return type(type_)(widen(type_.element, items))
-        case MapType():
-            items = [item for value in present if isinstance(value, dict) for item in value.values()]
-            return MapType(type_.key, widen(type_.value, items))
-    return REAL if type_ == INT and all(_fits(value, REAL) for value in present) else type_
+def _scalar_reader(type_: Type, fill: bool) -> Reader:
+    native, default = _NATIVE.get(type_), _DEFAULTS[type_]
+
+    def read(value: Any) -> Any:
+        if type(value) is native:
+            return value
+        if native and type(value) is str:
+            value = _NON_FINITE.get(value) or _parsed(value, type_)
+        if native is float and type(value) is float:
+            return value
+        if native is float and type(value) is int and value.bit_length() < 1024:
+            return float(value)  # As Java converts a long.
+        if fill and (value is None or (type(value) is float and not math.isfinite(value))):
+            return default
+        return fit(value, type_)
+
+    return read
 
 
-def _fits(value: Any, type_: Type) -> bool:
+def _parsed(text: str, type_: Type) -> Any:
+    """A BigInteger, or a key of a map, is written as its text."""
     try:
-        reader(type_)(value)
-    except Misfit:
-        return False
-    return True
-
-
-def _scalar(value: Any, type_: Type) -> Any:
-    if isinstance(value, str) and type_ in _NATIVE and value not in _NON_FINITE:
-        try:
-            value = parse_json(value)  # A BigInteger, or a key of a map, is written as its text.
-        except TextError:
-            raise Misfit(value, type_) from None
-    if type_ == REAL and type(value) is int and value.bit_length() < 1024:
-        return float(value)  # As Java converts a long.
-    return fit(value, type_)
+        return parse_json(text)
+    except TextError:
+        raise Misfit(text, type_) from None
 
 
 def _string(value: Any) -> Any:
@@ -105,18 +96,18 @@ def _string(value: Any) -> Any:
     return "" if value is None else fit(value, STRING)
 
 
-def _list_reader(type_: Type, element_type: Type) -> Reader:
-    element, native = reader(element_type), {_NATIVE.get(element_type)}
+def _list_reader(type_: Type, element_type: Type, fill: bool) -> Reader:
+    element, native = reader(element_type, fill), {_NATIVE.get(element_type)}
 
     def read(value: Any) -> Any:
-        items = _container(value, list, type_)
-        return items if set(map(type, items)) <= native else [element(item) for item in items]
+        items = value if type(value) is list else _container(value, list, type_)
+        return items if native.issuperset(map(type, items)) else list(map(element, items))
 
     return read
 
 
-def _map_reader(type_: MapType) -> Reader:
-    pairs = reader(ListType(TupleType((type_.key, type_.value))))
+def _map_reader(type_: MapType, fill: bool) -> Reader:
+    pairs = reader(ListType(TupleType((type_.key, type_.value))), fill)
 
     def read(value: Any) -> Any:
         if isinstance(value, dict):
@@ -128,8 +119,8 @@ def _map_reader(type_: MapType) -> Reader:
     return read
 
 
-def _tuple_reader(type_: TupleType) -> Reader:
-    elements = [reader(element) for element in type_.elements]
+def _tuple_reader(type_: TupleType, fill: bool) -> Reader:
+    elements = [reader(element, fill) for element in type_.elements]
 
     def read(value: Any) -> tuple[Any, ...]:
         items = _container(value, list, type_)
@@ -140,11 +131,11 @@ def _tuple_reader(type_: TupleType) -> Reader:
     return read
 
 
-def _record_reader(type_: RecordType) -> Reader:
-    fields = [(name, reader(field)) for name, field in type_.fields]
+def _record_reader(type_: RecordType, fill: bool) -> Reader:
+    fields = [(name, reader(field, fill)) for name, field in type_.fields]
 
     def read(value: Any) -> dict[str, Any]:
-        given = _container(value, dict, type_)
+        given = value if type(value) is dict else _container(value, dict, type_)
         return {name: field(given.get(name)) for name, field in fields}
 
     return read

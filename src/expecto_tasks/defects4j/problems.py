@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,12 @@ from expecto_tasks.defects4j.records import MethodRecord, RecordError, read_exec
 from expecto_tasks.errors import ExpectoError
 
 NAME = "defects4j"
-VERSION = 1
+VERSION = 2
 """Of the task: it changes with the descriptions, the pairs or the way they are read."""
 
 _LONG_EXAMPLE = 6000
+_CANDIDATES = 30
+"""Executions looked at for examples. Measuring them all costs more than reading the file."""
 _FAULTS_SHOWN = 20
 _NOTES = (
     "`param` has the arguments as they were at entry, `entry_self` and `exit_self` are `this` before and after the "
@@ -34,6 +37,7 @@ _AUTHORS_NOTES = (
     "An object is a record of some of its fields. null and empty values were not recorded: they are none where the "
     "type is an option, and empty otherwise. Where `ret` is an option, it is none when the method threw an exception."
 )
+_FILLED_NOTES = "A number that was not recorded, or NaN where the type is int, is 0. Such a boolean is false."
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +73,7 @@ def _problem(method: MethodRecord, origin: Origin) -> Problem:
         left_out=executions.left_out,
     )
     traced = {key: value for key, value in method.traced.items() if key not in ("notes", "left_out")}
+    notes = [_NOTES, str(method.traced.get("notes", _AUTHORS_NOTES))]
     return Problem(
         id=method.id,
         description=_description(method.info),
@@ -77,10 +82,12 @@ def _problem(method: MethodRecord, origin: Origin) -> Problem:
         assertions=AssertionContext("java", _assertion_names(method.info["signature"])),
         origin=origin,
         pairs_sha256=save_pairs(pairs),
-        notes=f"{_NOTES} {method.traced.get('notes', _AUTHORS_NOTES)}",
+        notes=" ".join([*notes, _FILLED_NOTES] if executions.filled else notes),
         tags={
             "project": method.project,
             "bug": f"{method.project}-{method.bug_id}",
+            "left_out": dict(executions.left_out),
+            "filled": executions.filled,
             "java": {"file": method.info["file"], "signature": method.info["signature"], **traced},
         },
     )
@@ -121,10 +128,9 @@ def _description(info: dict[str, Any]) -> str:
 
 def _examples(pairs: list[Pair]) -> tuple[Pair, ...]:
     """Where every object is large, longer examples are better than none."""
-    if short := visible_examples(pairs):
-        return short
-    texts = ((pair, show_python(pair.values, _LONG_EXAMPLE)) for pair in pairs[: 10 * VISIBLE])
-    return tuple([pair for pair, text in texts if "…" not in text][:VISIBLE])
+    first = pairs[:_CANDIDATES]
+    whole = (pair for pair in first if "…" not in show_python(pair.values, _LONG_EXAMPLE))
+    return visible_examples(first) or tuple(islice(whole, VISIBLE))
 
 
 def _assertion_names(signature: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from expecto_tasks.core.fitting import Misfit
 from expecto_tasks.core.problem import Pair, Parameter, Signature
 from expecto_tasks.core.records import Record
-from expecto_tasks.defects4j.irregular import reader, widen
+from expecto_tasks.defects4j.irregular import Reader, reader
 from expecto_tasks.dsl.errors import SpecError
 from expecto_tasks.dsl.parser import parse_type
 from expecto_tasks.dsl.types import NONETYPE, RecordType, Type
@@ -48,6 +48,15 @@ class Executions(NamedTuple):
     showable: list[Pair]
     """The correct ones that a model may see."""
     left_out: Counter[str]
+    filled: int
+    """How many of them have a default value in place of one that was not recorded."""
+
+
+class _Reading(NamedTuple):
+    pair: Pair
+    filled: bool
+    has_result: bool
+    hidden: bool
 
 
 def read_methods(records: Iterable[Record], fault: Callable[[str], None]) -> Iterator[MethodRecord]:
@@ -77,25 +86,27 @@ def sample_id(project: str, bug_id: str, file: str, signature: str) -> str:
 
 
 def read_executions(method: MethodRecord) -> Executions:
-    """The declared types are kept, so that the authors' specifications fit, and an execution they cannot hold is left
-    out. Only where that would cost a side more than half of its executions are the types widened instead."""
+    """The signature has the declared types whatever the values are, so a specification written for them always fits."""
     left_out: Counter[str] = Counter(_field(method.traced, "left_out", dict, {}))
-    sides = [_complete(method.dump, key, left_out) for key in ("corrects", "incorrects")]
     types = [_schema(method.info, part, key) for part, key in _PLACES]
-    pairs = [[_pair(execution, types) for execution in side] for side in sides]
-    if any(2 * sum(pair is None for pair in side) > len(side) for side in pairs):
-        everything = sides[0] + sides[1]
-        types = [
-            widen(t, [e[part].get(key) for e in everything]) for t, (part, key) in zip(types, _PLACES, strict=True)
-        ]
-        pairs = [[_pair(execution, types) for execution in side] for side in sides]
-    left_out["does not fit the schema"] += sum(pair is None for side in pairs for pair in side)
-    correct, incorrect = ([pair for pair in side if pair] for side in pairs)
-    showable = [
-        pair for pair, execution in zip(pairs[0], sides[0], strict=True) if pair and not execution.get("hidden")
-    ]
+    passing, triggering = (
+        _readings(_complete(method.dump, key, left_out), types, left_out) for key in ("corrects", "incorrects")
+    )
+    kept = _trustworthy(passing)
+    left_out["lacks a value"] += len(passing) - len(kept)
+    showable = [reading.pair for reading in sorted(kept, key=lambda reading: reading.filled) if not reading.hidden]
+    correct, incorrect = ([reading.pair for reading in side] for side in (kept, triggering))
     parameters = tuple(map(Parameter, _NAMES, types))
-    return Executions(Signature(parameters[:2], parameters[2:]), correct, incorrect, showable, +left_out)
+    filled = sum(reading.filled for reading in kept + triggering)
+    return Executions(Signature(parameters[:2], parameters[2:]), correct, incorrect, showable, +left_out, filled)
+
+
+def _trustworthy(passing: list[_Reading]) -> list[_Reading]:
+    """A value that was filled in could make a right specification incomplete, so such executions are left out where
+    enough others remain. Nearly every specification reads the result, so there one other is enough."""
+    returned = [reading for reading in passing if reading.has_result] or passing
+    whole = [reading for reading in returned if not reading.filled]
+    return whole if 2 * len(whole) >= len(returned) else returned
 
 
 def _bug(record: Any) -> tuple[str, str, list[Any], dict[str, Any]]:
@@ -149,9 +160,25 @@ def _complete(dump: dict[str, Any], key: str, left_out: Counter[str]) -> list[di
     return complete
 
 
-def _pair(execution: dict[str, Any], types: list[Type]) -> Pair | None:
+def _readings(executions: list[dict[str, Any]], types: list[Type], left_out: Counter[str]) -> list[_Reading]:
+    readers = [(reader(type_), reader(type_, fill=True)) for type_ in types]
+    readings = []
+    for execution in executions:
+        given = [execution[part].get(key) for part, key in _PLACES]
+        try:
+            values, filled = zip(*map(_read, given, readers), strict=True)
+        except Misfit:
+            left_out["does not fit the schema"] += 1
+            continue
+        has_result = not filled[-1] or given[-1] is not None
+        readings.append(_Reading(Pair(values[:2], values[2:]), any(filled), has_result, bool(execution.get("hidden"))))
+    return readings
+
+
+def _read(value: Any, readers: tuple[Reader, Reader]) -> tuple[Any, bool]:
+    """The value, and whether a part of it had to be filled in."""
+    exact, filling = readers
     try:
-        values = [reader(type_)(execution[part].get(key)) for type_, (part, key) in zip(types, _PLACES, strict=True)]
+        return exact(value), False
     except Misfit:
-        return None
-    return Pair(tuple(values[:2]), tuple(values[2:]))
+        return filling(value), True

@@ -11,6 +11,7 @@ from expecto_tasks.core.problem import Origin
 from expecto_tasks.core.records import Record
 from expecto_tasks.core.samples import short_errors, to_sample
 from expecto_tasks.defects4j.problems import NAME, VERSION, load_defects4j, records_to_problems
+from expecto_tasks.scorers.settings import Settings
 from expecto_tasks.scorers.task import specification_task
 
 
@@ -18,7 +19,6 @@ from expecto_tasks.scorers.task import specification_task
 def defects4j(
     source: Literal["authors", "local"] = "authors",
     dataset: str | None = None,
-    threshold: float = 50,
     max_pairs: int | None = None,
     seed: int = 42,
 ) -> Task:
@@ -27,13 +27,14 @@ def defects4j(
     Args:
         source: "authors" for the paper's dataset, or "local" for 24 bugs that are traced on this machine.
         dataset: A file in the authors' format to use instead, such as `expecto trace` writes.
-        threshold: As in the other tasks. It changes no class here, where one rejected execution is enough.
         max_pairs: Score at most this many executions of each kind for a method.
         seed: For choosing those executions.
     """
     with short_errors():
         samples = [to_sample(problem) for problem in load_defects4j(source, dataset)]
-        return specification_task(samples, version=VERSION, threshold=threshold, max_pairs=max_pairs, seed=seed)
+        return specification_task(
+            samples, version=VERSION, threshold=Settings.threshold, max_pairs=max_pairs, seed=seed
+        )
 
 
 def record_to_sample(record: dict[str, Any]) -> list[Sample]:
