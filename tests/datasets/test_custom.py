@@ -60,6 +60,16 @@ def test_incorrect_pairs_are_derived_when_absent(load):
     assert all(sum(*pair.inputs) != pair.outputs[0] for pair in (*pairs.incorrect, *pairs.near_misses))
 
 
+@pytest.mark.parametrize(
+    ("second", "checker", "applies"),
+    [(2, None, True), (-2, None, False), (-2, "checker = lambda x, r: r * r == x", True)],
+)
+def test_strict_needs_a_checker_where_the_tests_give_one_input_two_outputs(load, second, checker, applies):
+    tests = {"inputs": [4, 4, 9], "outputs": [2, second, 3]}
+    (problem,) = load({**SUM, "signature": "(x: int, root: int)", "input_output": tests, "checker": checker})
+    assert pairs_of(problem).strict_applies == applies
+
+
 def test_given_incorrect_pairs_are_used_as_they_are(load):
     given = {"inputs": [[[1, 2]]] * 3, "outputs": [4, 4, 3]}
     (problem,) = load({**SUM, "mutated_input_output": json.dumps(given)})

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from expecto_tasks.core import codec
 from expecto_tasks.core.annotations import AnnotationError, encoding_notes, parse_signature
 from expecto_tasks.core.examples import show_value, visible_examples
 from expecto_tasks.core.negatives import build_pairs
 from expecto_tasks.core.pairs import PairSet
 from expecto_tasks.core.previews import show_python
 from expecto_tasks.core.problem import AssertionContext, Origin, Pair, Parameter, Problem, Signature
+from expecto_tasks.core.sameness import same_value
 from expecto_tasks.core.store import save_pairs
 from expecto_tasks.custom.arguments import read_parsed, read_plain, run_code
 from expecto_tasks.custom.fields import CORRECT, INCORRECT, Case, FieldError, Fields
@@ -76,7 +78,7 @@ def record_to_problem(record: Any, origin: Origin, conventions: Conventions) -> 
         correct,
         signature,
         incorrect=incorrect if given else None,
-        strict_applies=bool(checker) or problem_id not in conventions.several_right,
+        strict_applies=bool(checker) or not (problem_id in conventions.several_right or _several_are_right(correct)),
         left_out=sifted.left_out,
     )
     if checker:
@@ -143,6 +145,14 @@ def _parameters(fields: Fields) -> tuple[Parameter, ...]:
         return parse_signature(fields.text("signature")).parameters
     except AnnotationError as error:
         raise FieldError("signature", str(error)) from None
+
+
+def _several_are_right(correct: Sequence[Pair]) -> bool:
+    """Whether the tests themselves give one input two outputs."""
+    first: dict[str, Pair] = {}
+    return not all(
+        same_value(first.setdefault(codec.dumps(pair.inputs), pair).outputs, pair.outputs) for pair in correct
+    )
 
 
 def _without_right_outputs(pairs: PairSet, checker: str, incorrect_is_given: bool) -> PairSet:
