@@ -94,6 +94,8 @@ class Emitter:
         with out.block("except UNDEFINED as error"):
             out.line("m.memo[key] = None, m.caught(None, error), kept")
             out.line("raise")
+        if routine.strict:  # Without a key, a second call would not keep to the result that the first one chose.
+            out.line("if key.__class__ is object and (result.values[1:] or result.doubt): raise TypeError")
         out.line("m.memo[key] = result, None, kept")
         out.line("return result")
 

@@ -38,6 +38,7 @@ from expecto_tasks.dsl.builtins.declaration import Code
 from expecto_tasks.dsl.nodes import Variable
 from expecto_tasks.dsl.runtime.undefined import Cause
 from expecto_tasks.dsl.types import BOOL, INT, REAL, ListType, Type
+from expecto_tasks.dsl.values import holds_reals
 
 LOOPS = frozenset({"gather", "fold", "exists", "search", "solutions", "collect"})
 
@@ -118,7 +119,8 @@ class Term:
         if not isinstance(other, Term) or self._hash != other._hash:
             return False
         # Equal constants may still differ, as 0.0 and -0.0 do.
-        same = self.data is other.data or (self.data == other.data and not isinstance(self.data, float))
+        may_differ = self.kind == "constant" and holds_reals(self.type)
+        same = self.data is other.data or (self.data == other.data and not may_differ)
         return same and (self.kind, self.type, self.binds, self.arguments) == (
             other.kind,
             other.type,
