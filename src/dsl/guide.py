@@ -56,6 +56,7 @@ From loosest to tightest: `<==>`; `==>`; `∨`; `∧`; `¬`; `== != < <= > >= in
 - Comparisons chain: `0 <= i < j < n`. `==` compares contents; `<` takes numbers, chars and strings.
 - Arithmetic, `^` too, takes two ints or two reals. `+` also joins lists and strings.
 - On `int`, `/` and `%` are Euclidean: `-7 / 2 == -4` and `-7 % 2 == 1`.
+- Reals include `1e-12`, `inf` and `nan`. `x / 0.0` is infinite or NaN, and NaN equals nothing, not even itself.
 - `x in c` tests an element of a list, set or multiset. Use `contains` for a substring and `has_key` for a map.
 - `xs[i]` counts from 0, and never from the end. Also `m[key]`, `pair[0]`, `r.field`.
 - `xs[i:j]` runs from i up to but excluding j. A bound past the end is the end, and a negative bound is undefined.
@@ -63,10 +64,11 @@ From loosest to tightest: `<==>`; `==>`; `∨`; `∧`; `¬`; `== != < <= > >= in
 - `∀(i: int) :: 0 <= i < n ==> p` and `∃(i: int) :: 0 <= i < n ∧ p`. Bound every variable on both sides, or by `in`.
 - The last part of `if`, `lambda`, `∀` and `∃` reaches as far right as it can, so put them in parentheses within `∧`.
 
-An index out of range, a missing key, division by 0, `max([])` and `unwrap(none)` are undefined, and so is all that is
-computed from them. Guard them with `∧`, `∨`, `==>` or `if`: a `spec` that is undefined neither accepts nor rejects.
+An index out of range, a missing key, division of an int by 0, `max([])` and `unwrap(none)` are undefined, and so is
+all that is computed from them. Guard them with `∧`, `∨`, `==>` or `if`: an undefined `spec` gives no verdict.
 
-One check may take some ten million simple steps. Nothing is updated in place, so `xs + [x]` and `map_set` copy.
+One check may take some ten million simple steps. `xs + [x]`, `set_add` and `map_set` copy, except where the step
+of a `fold` just extends its accumulator.
 
 ## Builtins
 

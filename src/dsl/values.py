@@ -17,7 +17,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from expecto_tasks.dsl.types import (
@@ -113,13 +113,20 @@ def nan_test(type_: Type) -> Callable[[Any], bool] | None:
         return lambda value: value != value
     if isinstance(type_, TupleType | RecordType):
         tests = [(index, test) for index, part in enumerate(part_types(type_)) if (test := nan_test(part))]
-        return (lambda value: any(test(value[index]) for index, test in tests)) if tests else None
+        return partial(_has_nan_field, tests) if tests else None
     if isinstance(type_, MapType) and (in_value := nan_test(type_.value)):
         return lambda value: any(map(in_value, value.values()))
     if isinstance(type_, ListType | OptionType) and (inside := nan_test(type_.element)):
         each = math.isnan if type_.element == REAL else inside
         return lambda value: value is not None and any(map(each, value))
     return None
+
+
+def _has_nan_field(tests: list[tuple[int, Callable[[Any], bool]]], fields: Any) -> bool:
+    for index, test in tests:  # noqa: SIM110 (a generator would take several times as long)
+        if test(fields[index]):
+            return True
+    return False
 
 
 def count_values(type_: Type) -> int | None:

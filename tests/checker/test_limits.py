@@ -136,11 +136,26 @@ def test_work_does_not_depend_on_how_full_the_stack_is():
         ("∀(i) :: 0 <= i < len(xs) ==> ∀(j) :: i < j < len(xs) ==> xs[i] < xs[j]", [list(range(10**5))]),
         ("∀(i) :: 0 <= i < len(xs) ==> xs[i] <= max(xs) ∧ i in xs ∧ count(xs, i) == 1", [list(range(10**5))]),
         ("fold(lambda (a, x) = if x >= 0 then a + [x] else a, [], xs) == xs", [list(range(10**5))]),
+        ("fold(lambda (a, x) = [x] + a, [], xs) == reverse(xs)", [list(range(10**5))]),
+        ("fold(lambda (a, x) = if x in a then a else set_add(a, x), {}, xs) == list2set(xs)", [list(range(10**5))]),
+        ("len(fold(lambda (a, x) = map_set(a, x, map_get(a, x, 0) + 1), map{}, xs)) == len(xs)", [list(range(10**5))]),
+        ("∀(i) :: 0 <= i < len(xs) ==> ∃(j) :: 0 <= j < len(xs) ∧ xs[j] == i", [list(range(10**5))]),
         ("product(xs) % 10 ^ 2000 == 0 ∧ 2 ^ 10 ^ 18 % 1000000007 == 719476260", [list(range(1, 10**4))]),
     ],
 )
 def test_large_inputs_are_decided(body, arguments, no_solver):
     assert Spec.parse(f"predicate spec(xs: list[int]) {{ {body} }}").check(*arguments).outcome == "accept"
+
+
+@pytest.mark.parametrize("text", [False, True])
+def test_an_indexed_list_is_searched_between_the_bounds(text):
+    spec = Spec.parse(f"""predicate spec(xs: list[{"char" if text else "int"}], gap: int, found: list[bool]) {{
+        found == map_i(lambda (i, x) = ∃(j) :: i < j <= i + gap ∧ xs[j] == x, substr(xs, 0, len(xs) - gap))
+    }}""")
+    xs = [chr(65 + k * k % 23) if text else k * k % 23 for k in range(400)]
+    for gap in (0, 7, 12):
+        found = [xs[i] in xs[i + 1 : i + gap + 1] for i in range(len(xs) - gap)]
+        assert spec.check(xs, gap, found).outcome == "accept"
 
 
 @pytest.mark.parametrize("size", [0, 1, 6, 1025, 2048, 4097])

@@ -53,6 +53,19 @@ TRUE = [
     'scan(lambda (a, x) = a + x, 0, [1, 2, 3]) == [0, 1, 3, 6] ∧ scan(lambda (a, c) = c, \'a\', "b") == "ab"',
     "lcm(-4, 6) == 12 ∧ lcm(0, 0) == 0 ∧ pow_mod(2, 10, 1000) == 24 ∧ ln(1.0) == 0.0 ∧ is_nan(ln(-1.0))",
     "bit_and(6, 3) == 2 ∧ bit_or(6, 3) == 7 ∧ bit_xor(6, -1) == -7 ∧ ln(0.0) == -inf",
+    "map(round, [0.5, 1.5, -2.6]) == [0, 2, -3] ∧ round_to(2.675, 2) == 2.67 ∧ round_to(15.0, -1) == 20.0",
+    "round_to(0.1, 10 ^ 30) == 0.1 ∧ round_to(-1.7e308, -308) == -inf ∧ is_nan(round_to(nan, 1))",
+    "exp(0.0) == 1.0 ∧ exp(1e3) == inf ∧ exp(-inf) == 0.0 ∧ sin(0.0) == 0.0 ∧ cos(0.0) == 1.0 ∧ is_nan(sin(inf))",
+    'map(str2real, ["-2", "+.5", "5.", "1e-3", "1e999"]) == [-2.0, 0.5, 5.0, 0.001, inf]',
+    'all(lambda (s) = is_nan(str2real(s)), ["", ".", "1,5", " 1", "1\\n", "1_0", "inf", "1e", "٣"])',
+    "all(lambda (x) = x / sum([0.0]) != x / sum([-0.0]), [1.0])",
+    'fold(lambda (a, c) = if c == \'b\' then a else [c] + ("-" + a), "!", "abc") == "c-a-!"',
+    "fold_i(lambda (i, a, x) = a + [i] + [x], [9], [5, 6]) == [9, 0, 5, 1, 6]",
+    "var m := map{1: 1}; map(lambda (k) = len(fold(lambda (a, x) = map_set(a, x * k, 0), m, [2])), [1, 2]) == [2, 2]",
+    "var s := {1}; {fold(lambda (a, x) = set_add(a, len(a) + x), s, [1, 1])} == {{1, 2, 3}} ∧ s == {1}",
+    "fold(set_add, set_complement({1, 2}), [1]) == set_complement({2}) ∧ fold(set_add, {1}, []) == {1}",
+    "var m := fold(lambda (a, x) = map_set(a, x, keys(a)), map{}, [1, 2]); {m} == {map{1: [], 2: [1]}}",
+    "fold(lambda (a, x) = map_set(a, x, lambda (k) = len(a)), map{}, [1, 2])[1](0) == 0",
     "fold_i(lambda (i, a, x) = a + i * x, 0, filter(lambda (x) = x > 1, [1, 2, 3])) == 3",
 ]
 
@@ -63,6 +76,7 @@ UNDEFINED = [
     *("cardinality(set_complement({1}))", "len([1 / 0])", "(1, 1 / 0)[0]", "record{a: 1 / 0, a: 1}", "some(1 / 0)"),
     *("1 / 0 > 0 <==> false", "if 1 / 0 > 0 then 1 else 1", "0 in [1..1 / 0]", "len(map(lambda (x) = 1 / x, [0]))"),
     *("fold(lambda (a, x) = 1 / x, 0, [0, 1])", "fold(lambda (a, x) = x, 1 / 0, [1])", "sum(substr([1 / 0], 0, 0))"),
+    *("round(inf)", "fold(set_add, {}, [nan])", "fold(lambda (a, x) = [1 / x] + a, [], [0])"),
 ]
 
 
@@ -126,6 +140,11 @@ def test_a_memo_tells_apart_values_that_are_only_equal():
         function first(m: map[int, int], k: int) -> int { if k == 0 then keys(m)[0] else first(m, 0) * first(m, 0) }
         predicate spec() { sign(0.0, 2) != sign(-0.0, 2) ∧ first(map{1: 0, 2: 0}, 1) != first(map{2: 0, 1: 0}, 1) }"""
     assert Spec.parse(source).check().outcome == "accept"
+
+
+def test_a_contract_keeps_to_its_choice_for_any_argument():
+    source = "function pick(k: int) -> (r: int) { ensure 0 <= r <= 1 } predicate spec() { ∃(v) :: pick(v) != pick(v) }"
+    assert Spec.parse(source).check(limit=2_000_000).outcome != "accept"
 
 
 def test_recursion_is_memoised_though_an_argument_comes_from_another():

@@ -6,7 +6,7 @@ from typing import Any
 
 from expecto_tasks.dsl.builtins.declaration import ByType, C, Code, K, L, T, V, declare, function
 from expecto_tasks.dsl.builtins.sequences import cardinality
-from expecto_tasks.dsl.runtime.meter import HASHED, Meter, toll
+from expecto_tasks.dsl.runtime.meter import HASHED, SETUP, Meter, toll
 from expecto_tasks.dsl.runtime.undefined import Undefined
 from expecto_tasks.dsl.types import (
     BOOL,
@@ -34,6 +34,7 @@ def _storing(code: Callable[..., Any], stored: int) -> ByType:
             return code
 
         def careful(meter: Meter, *arguments: Any) -> Any:
+            meter.fuel -= SETUP
             if pay:
                 pay(meter, arguments[stored])
             if has_nan and has_nan(arguments[stored]):
@@ -61,7 +62,7 @@ def _list2multiset(meter: Meter, xs: Any) -> FrozenMap:
 
 
 def _lists2map(meter: Meter, keys: Any, values: Any) -> FrozenMap:
-    meter.spend(HASHED * len(keys))
+    meter.spend(SETUP + HASHED * len(keys))
     return FrozenMap(zip(keys, values, strict=True))
 
 
@@ -73,20 +74,21 @@ def _listed(elements: Any) -> Any:
 
 
 def _intersection(meter: Meter, a: Any, b: Any) -> Any:
-    meter.spend(HASHED // 2 * (len(_listed(a)) + len(_listed(b))))
+    meter.spend(SETUP + HASHED // 2 * (len(_listed(a)) + len(_listed(b))))
     if a.__class__ is not Complement:
         return a - b.excluded if b.__class__ is Complement else a & b
     return Complement(a.excluded | b.excluded, a.universe) if b.__class__ is Complement else b - a.excluded
 
 
 def _union(meter: Meter, a: Any, b: Any) -> Any:
-    meter.spend(HASHED // 2 * (len(_listed(a)) + len(_listed(b))))
+    meter.spend(SETUP + HASHED // 2 * (len(_listed(a)) + len(_listed(b))))
     if a.__class__ is not Complement:
         return Complement(b.excluded - a, b.universe) if b.__class__ is Complement else a | b
     return Complement(a.excluded & b.excluded if b.__class__ is Complement else a.excluded - b, a.universe)
 
 
 def _difference(meter: Meter, a: Any, b: Any) -> Any:
+    meter.fuel -= SETUP
     universe = a.universe if a.__class__ is Complement else None
     return _intersection(meter, a, b.excluded if b.__class__ is Complement else Complement(b, universe))
 
@@ -116,7 +118,7 @@ def _lister(view: Callable[[Any], Any], cost: int = 2) -> ByType:
         def listed(meter: Meter, collection: Any) -> Any:
             if collection.__class__ is Complement:
                 raise Undefined
-            meter.spend(cost * len(collection))
+            meter.spend(SETUP + cost * len(collection))
             return build(view(collection))
 
         return listed
@@ -125,10 +127,42 @@ def _lister(view: Callable[[Any], Any], cost: int = 2) -> ByType:
 
 
 def _map_set(meter: Meter, mapping: FrozenMap, key: Any, value: Any) -> FrozenMap:
-    meter.spend(20 + HASHED // 2 * len(mapping))
+    meter.spend(SETUP + HASHED // 2 * len(mapping))
     changed = FrozenMap(mapping)
     changed[key] = value
     return changed
+
+
+def _set_add(meter: Meter, elements: Any, element: Any) -> Any:
+    return _union(meter, elements, frozenset((element,)))
+
+
+def _map_set_in_place(meter: Meter, mapping: dict[Any, Any], key: Any, value: Any) -> dict[Any, Any]:
+    if mapping.__class__ is FrozenMap:
+        meter.spend(HASHED * len(mapping))
+        mapping = dict(mapping)
+    meter.fuel -= HASHED
+    mapping[key] = value
+    return mapping
+
+
+def _set_add_in_place(meter: Meter, elements: Any, element: Any) -> Any:
+    if elements.__class__ is Complement:
+        return _set_add(meter, elements, element)
+    if elements.__class__ is frozenset:
+        meter.spend(HASHED * len(elements))
+        elements = set(elements)
+    meter.fuel -= HASHED
+    elements.add(element)
+    return elements
+
+
+IN_PLACE = {"map_set": _storing(_map_set_in_place, 1), "set_add": _storing(_set_add_in_place, 1)}
+"""For the accumulator of a fold. The first change makes a plain ``dict`` or ``set``, which only that fold sees."""
+
+
+def finished(meter: Meter, grown: Any) -> Any:
+    return FrozenMap(grown) if grown.__class__ is dict else frozenset(grown) if grown.__class__ is set else grown
 
 
 _S, _M, _O = SetType(T), MapType(K, V), OptionType(T)
@@ -147,12 +181,7 @@ BUILTINS = [
     declare(
         "cardinality(s)", function(_S, INT), "number of elements; undefined if infinite", cardinality, partial=True
     ),
-    declare(
-        "set_add(s, x)",
-        function(_S, T, _S),
-        "s with x",
-        _storing(lambda meter, s, x: _union(meter, s, frozenset((x,))), 1),
-    ),
+    declare("set_add(s, x)", function(_S, T, _S), "s with x", _storing(_set_add, 1)),
     declare("set_del(s, x)", function(_S, T, _S), "s without x", ByType(_remover)),
     declare("set_union(a, b)", function(_S, _S, _S), "in either", _union),
     declare("set_intersect(a, b)", function(_S, _S, _S), "in both", _intersection),

@@ -66,7 +66,7 @@ def _rounding(to_integer: Callable[[float], int]) -> Code:
 
 
 def _gcd(meter: Meter, a: int, b: int) -> int:
-    meter.spend_on_digits(10 + 2 * division_work(a.bit_length() + b.bit_length(), min(a.bit_length(), b.bit_length())))
+    meter.spend_on_digits(40 + 2 * division_work(a.bit_length() + b.bit_length(), min(a.bit_length(), b.bit_length())))
     return math.gcd(a, b)
 
 
@@ -74,11 +74,34 @@ def _lcm(meter: Meter, a: int, b: int) -> int:
     if not a or not b:
         return 0
     factor = a // _gcd(meter, a, b)
-    return abs(multiplied(meter, factor, b, factor * b))
+    multiple = abs(factor * b)
+    return multiple if multiple.bit_length() < SMALL_BITS else multiplied(meter, factor, b, multiple)
 
 
 def _logarithm(meter: Meter, number: float) -> float:
     return math.log(number) if number > 0 else -math.inf if number == 0 else math.nan
+
+
+def _exponential(meter: Meter, number: float) -> float:
+    try:
+        return math.exp(number)
+    except OverflowError:
+        return math.inf
+
+
+def _periodic(name: str, doc: str, of_finite: Callable[[float], float]) -> Builtin:
+    def code(meter: Meter, angle: float) -> float:
+        return of_finite(angle) if math.isfinite(angle) else math.nan
+
+    return declare(f"{name}(x)", function(REAL, REAL), f"{doc}, of radians", code, extension=True)
+
+
+def _round_to(meter: Meter, number: float, places: int) -> float:
+    meter.spend(100)
+    try:
+        return round(number, places)
+    except OverflowError:
+        return math.copysign(math.inf, number)
 
 
 def _bitwise(name: str, symbol: str) -> Builtin:
@@ -95,6 +118,7 @@ def integer_root(meter: Meter, number: int) -> int:
 
 
 def _is_close(meter: Meter, a: Any, b: Any, tolerance: float) -> bool:
+    meter.fuel -= 20
     if not (math.isfinite(a) and math.isfinite(b)):
         return bool(a == b)
     return bool(a == b or abs(a - b) <= tolerance * max(1.0, abs(a), abs(b)))
@@ -137,6 +161,21 @@ BUILTINS = [
         extension=True,
     ),
     declare(
+        "round(x)",
+        function(REAL, INT),
+        "the nearest int, and the even one of two; undefined for NaN and infinity",
+        _rounding(round),
+        partial=True,
+        extension=True,
+    ),
+    declare(
+        "round_to(x, places)",
+        function(REAL, INT, REAL),
+        "rounds to decimal places, as Python's round(x, places) does",
+        _round_to,
+        extension=True,
+    ),
+    declare(
         "is_close(a, b, tolerance)",
         function(REAL, REAL, REAL, BOOL),
         "equal within an absolute or relative tolerance; never true of NaN",
@@ -162,6 +201,9 @@ BUILTINS = [
     declare("lcm(a, b)", function(INT, INT, INT), "least common multiple, never negative", _lcm, extension=True),
     declare("pow_mod(a, k, m)", function(INT, INT, INT, INT), "a ^ k % m", power_modulo, partial=True, extension=True),
     declare("ln(x)", function(REAL, REAL), "natural logarithm; NaN for a negative x", _logarithm, extension=True),
+    declare("exp(x)", function(REAL, REAL), "e to the power x", _exponential, extension=True),
+    _periodic("sin", "sine", math.sin),
+    _periodic("cos", "cosine", math.cos),
     _bitwise("and", "&"),
     _bitwise("or", "|"),
     _bitwise("xor", "^"),

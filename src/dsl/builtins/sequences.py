@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Any
 
 from expecto_tasks.dsl.builtins.declaration import ByType, C, Code, K, L, T, U, V, declare, function
-from expecto_tasks.dsl.runtime.meter import HASHED, Meter, toll
+from expecto_tasks.dsl.runtime.meter import HASHED, SETUP, Meter, toll
 from expecto_tasks.dsl.runtime.undefined import LimitReached, Undefined
 from expecto_tasks.dsl.types import (
     BOOL,
@@ -74,6 +74,7 @@ def comparing(code: Callable[..., Any], on_nan: Callable[..., Any], sought: int 
             return code
 
         def careful(meter: Meter, *arguments: Any) -> Any:
+            meter.fuel -= SETUP
             if pay:
                 pay(meter, arguments[0])
             if has_nan:
@@ -97,7 +98,7 @@ def _find(meter: Meter, xs: Any, part: Any, start: int) -> int:
         meter.spend(10 + ((len(xs) if found < 0 else found + len(part)) - start >> 2))
         return found
     for at in range(start, len(xs) - len(part) + 1):
-        meter.spend(12 + len(part))
+        meter.spend(20 + len(part))
         if xs[at : at + len(part)] == part:
             return at
     return -1
@@ -111,18 +112,20 @@ def _contains(meter: Meter, xs: Any, part: Any) -> bool:
 
 
 def _is_prefix(meter: Meter, part: Any, xs: Any) -> bool:
-    meter.spend(len(part))
+    meter.spend(10 + len(part))
     return bool(xs[: len(part)] == part)
 
 
 def _is_suffix(meter: Meter, part: Any, xs: Any) -> bool:
-    meter.spend(len(part))
+    meter.spend(10 + len(part))
     return len(part) <= len(xs) and xs[len(xs) - len(part) :] == part
 
 
 def _pieces(meter: Meter, xs: Any, separator: Any) -> Iterator[Any]:
     start = 0
+    meter.fuel -= SETUP
     while (at := _find(meter, xs, separator, start)) >= 0:
+        meter.fuel -= SETUP
         yield xs[start:at]
         start = at + len(separator)
     yield xs[start:]
@@ -138,10 +141,11 @@ def _split(meter: Meter, xs: Any, separator: Any) -> tuple[Any, ...]:
 
 
 def _join(meter: Meter, parts: Any, separator: Any) -> Any:
-    meter.spend(len(parts) * (3 + len(separator)))
+    meter.spend(SETUP + len(parts) * (3 + len(separator)))
     meter.spend(sum(map(len, parts)))
     if separator.__class__ is str:
         return separator.join(parts)
+    meter.spend(SETUP + 12 * len(parts))
     return tuple(islice(chain.from_iterable(chain(separator, part) for part in parts), len(separator), None))
 
 
@@ -172,7 +176,7 @@ def _counter(type_: FunctionType) -> Code:
 
 
 def _sort(meter: Meter, xs: Any) -> Any:
-    meter.spend(len(xs) * (2 + len(xs).bit_length()))
+    meter.spend(SETUP // 2 + len(xs) * (2 + len(xs).bit_length()))
     return _like(xs, sorted(xs))
 
 
@@ -202,7 +206,7 @@ def _repeat(meter: Meter, xs: Any, times: int) -> Any:
 
 
 def _zip(meter: Meter, left: Any, right: Any) -> tuple[Any, ...]:
-    meter.spend(HASHED * min(len(left), len(right)))
+    meter.spend(SETUP + HASHED * min(len(left), len(right)))
     return tuple(zip(left, right, strict=False))
 
 
@@ -210,7 +214,7 @@ def _extreme(choose: Callable[[Any], Any]) -> ByType:
     def extreme(meter: Meter, xs: Any) -> Any:
         if not xs:
             raise Undefined
-        meter.spend(2 * len(xs))
+        meter.spend(10 + 2 * len(xs))
         return choose(xs)
 
     def of_strings(meter: Meter, xs: Any) -> Any:

@@ -1,5 +1,6 @@
 """Builtins on strings and characters. Letters, digits and white space are those of ASCII."""
 
+import math
 import re
 import string
 
@@ -7,10 +8,11 @@ from expecto_tasks.dsl.builtins.declaration import Builtin, Code, declare, funct
 from expecto_tasks.dsl.runtime.arithmetic import decimal_text, decimal_value, division_work, multiplication_work
 from expecto_tasks.dsl.runtime.meter import SMALL_BITS, Meter
 from expecto_tasks.dsl.runtime.undefined import Undefined
-from expecto_tasks.dsl.types import BOOL, CHAR, INT, STRING, ListType
+from expecto_tasks.dsl.types import BOOL, CHAR, INT, REAL, STRING, ListType
 from expecto_tasks.dsl.values import CODE_POINTS
 
 _WORD = re.compile(r"\S+", re.ASCII)
+_DECIMAL = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
 def _case_changer(old: str, new: str) -> Code:
@@ -41,13 +43,18 @@ def _int2str(meter: Meter, number: int) -> str:
 
 
 def _str2int(meter: Meter, text: str) -> int:
-    meter.spend(10 + len(text))
+    meter.spend(50 + len(text))
     digits = text[1:] if text[:1] in ("+", "-") else text
     if not (digits.isascii() and digits.isdigit()):
         return -1
     meter.spend_on_digits(multiplication_work(3 * len(digits), 3 * len(digits)))
     value = meter.long(decimal_value(digits))
     return -value if text[0] == "-" else value
+
+
+def _str2real(meter: Meter, text: str) -> float:
+    meter.spend(40 + 4 * len(text))
+    return float(text) if _DECIMAL.fullmatch(text) else math.nan
 
 
 def _chr(meter: Meter, code: int) -> str:
@@ -76,6 +83,13 @@ BUILTINS = [
     declare("int2str(n)", function(INT, STRING), "decimal, with - if negative", _int2str),
     declare(
         "str2int(s)", function(STRING, INT), "value of an optional sign and ASCII digits; -1 for other text", _str2int
+    ),
+    declare(
+        "str2real(s)",
+        function(STRING, REAL),
+        "value of a decimal such as -2, 0.5 or 1e-3; NaN for other text",
+        _str2real,
+        extension=True,
     ),
     declare(
         "words(s)",

@@ -47,9 +47,9 @@ def _held(value: Term, moved: dict[Term, Variable]) -> Term:
 
 
 def _with_tally(term: Term, varying: Set[Variable], moved: dict[Term, Variable]) -> Term:
-    """``x in xs`` or ``count(xs, x)`` for a list that does not change."""
-    if term.is_native("count"):
-        xs, x = term.arguments
+    """A search for a value, or its count, in a list that does not change."""
+    if term.is_native("count") or term.is_native("occurs"):
+        xs, x = term.arguments[:2]
     elif term.kind == "compare" and term.data.endswith("in"):
         x, xs = term.arguments
     else:
@@ -58,6 +58,8 @@ def _with_tally(term: Term, varying: Set[Variable], moved: dict[Term, Variable])
     if not is_plain_list or xs.kind != "variable" or xs.data in varying:
         return term
     tally = _held(native("searchable", searchable, _SEARCHABLE, xs, cheap=True), moved)
+    if term.is_native("occurs"):
+        return term.with_arguments([tally, *term.arguments[1:]])
     if term.kind == "native":
         return native("tally", "{0}.count({1})", INT, tally, x)
     found = native("tally has", "({0} in {1})", BOOL, x, tally)

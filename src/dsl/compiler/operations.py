@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from expecto_tasks.dsl.builtins import BUILTINS
+from expecto_tasks.dsl.builtins.containers import IN_PLACE, finished
 from expecto_tasks.dsl.builtins.declaration import ByType
 from expecto_tasks.dsl.compiler.terms import (
     FALSE,
@@ -22,10 +23,10 @@ from expecto_tasks.dsl.nodes import Variable
 from expecto_tasks.dsl.runtime import arithmetic as numbers
 from expecto_tasks.dsl.runtime.comparison import is_quick_key
 from expecto_tasks.dsl.runtime.meter import HASHED, Meter
-from expecto_tasks.dsl.types import BOOL, CHAR, INT, NONETYPE, FunctionType, ListType, SetType, TupleType, Type
+from expecto_tasks.dsl.types import BOOL, CHAR, INT, NONETYPE, FunctionType, ListType, MapType, SetType, TupleType, Type
 from expecto_tasks.dsl.values import holds_reals, part_types
 
-_CHEAP = frozenset({"int2real", "real2int", "ceil", "is_nan", "is_infinite", "is_close", "sqrt", "chr"})
+_CHEAP = frozenset({"int2real", "real2int", "ceil", "round", "is_nan", "is_infinite", "is_close", "sqrt", "chr"})
 
 
 def builtin(name: str, type_: Type, *operands: Term) -> Term:
@@ -132,11 +133,16 @@ def search(x: Variable, source: Term, body: Term, fallback: Term | None = None) 
 
 def fold(index: Variable, accumulator: Variable, x: Variable, source: Term, first: Term, step: Term) -> Term:
     total = use(accumulator)
-    if isinstance(first.type, ListType) and (piece := _appended(step, total)):
-        # Joining at each step would take quadratic time.
-        return builtin(
-            "concat", first.type, first, builtin("flatten", first.type, gather(index, x, source, TRUE, piece))
-        )
+    # Copying the accumulator at each step would take quadratic time.
+    if isinstance(first.type, ListType) and (piece := _joined(step, total, side=1)):
+        pieces = gather(index, x, source, TRUE, piece)
+        return builtin("concat", first.type, first, builtin("flatten", first.type, pieces))
+    if isinstance(first.type, ListType) and (piece := _joined(step, total, side=0)):
+        pieces = builtin("reverse", ListType(first.type), gather(index, x, source, TRUE, piece))
+        return builtin("concat", first.type, builtin("flatten", first.type, pieces), first)
+    if isinstance(first.type, SetType | MapType) and (in_place := _in_place(step, total)):
+        grown = Term("fold", first.type, (source, first, in_place), binds=(index, accumulator, x))
+        return native("finished", finished, first.type, grown)
     if first.type == INT and (sought := _counted(step, total, x)) and not sought.free & {index, accumulator, x}:
         # The loop never looks at what it counts if the list is empty.
         held = fresh(source.type)
@@ -174,16 +180,47 @@ def is_empty(xs: Term) -> Term:
     return native("is empty", "(not {0})", BOOL, xs)
 
 
-def _appended(step: Term, total: Term) -> Term | None:
-    """What ``step`` adds to the end of the list ``total``, if it does nothing else with it."""
+def _joined(step: Term, total: Term, side: int) -> Term | None:
+    """What ``step`` puts before (side 0) or after (side 1) the list ``total``, if it does nothing else with it."""
     if step == total:
         return sequence(total.type, [])
-    if step.is_native("concat") and step.arguments[0] == total and not step.arguments[1].free & total.free:
-        return step.arguments[1]
+    if step.is_native("concat") and not step.arguments[side].free & total.free:
+        piece, rest = step.arguments[side], step.arguments[1 - side]
+        if rest == total:
+            return piece
+        nearer = _joined(rest, total, side)
+        return nearer and step.with_arguments((nearer, piece) if side else (piece, nearer))
     if step.kind == "if" and not step.arguments[0].free & total.free:
-        then, otherwise = (_appended(branch, total) for branch in step.arguments[1:])
+        then, otherwise = (_joined(branch, total, side) for branch in step.arguments[1:])
         return conditional(step.arguments[0], then, otherwise) if then and otherwise else None
     return None
+
+
+def _in_place(step: Term, total: Term) -> Term | None:
+    """A step that changes the set or map ``total`` instead of copying it, if nothing can hold on to the old one."""
+    if step == total:
+        return step
+    if step.kind == "if" and _only_consults(step.arguments[0], total):
+        then, otherwise = (_in_place(branch, total) for branch in step.arguments[1:])
+        return conditional(step.arguments[0], then, otherwise) if then and otherwise else None
+    for name, code in IN_PLACE.items():
+        if step.is_native(name) and step.arguments[0] == total:
+            is_safe = all(_only_consults(part, total) for part in step.arguments[1:])
+            return helper(f"{name} in place", code, step.type, *step.arguments) if is_safe else None
+    return None
+
+
+def _only_consults(term: Term, total: Term) -> bool:
+    """Whether ``term`` takes no more than an entry or the size from ``total``, and puts none of that off."""
+    if not term.free & total.free:
+        return True
+    parts = list(term.arguments)
+    if term.kind == "compare" and term.data.endswith("in") and parts[1] == total:
+        del parts[1]
+    elif any(map(term.is_native, ("lookup", "map_get", "len", "cardinality"))) and parts[0] == total:
+        del parts[0]
+    is_immediate = not term.binds and term.kind not in ("variable", "call", "invoke")
+    return is_immediate and all(_only_consults(part, total) for part in parts)
 
 
 def _counted(step: Term, total: Term, x: Variable) -> Term | None:

@@ -20,6 +20,7 @@ from expecto_tasks.dsl.compiler.terms import (
     use,
 )
 from expecto_tasks.dsl.nodes import Variable
+from expecto_tasks.dsl.runtime.comparison import has_between
 from expecto_tasks.dsl.runtime.meter import BLOCK, Meter
 from expecto_tasks.dsl.runtime.undefined import Undefined
 from expecto_tasks.dsl.types import BOOL, CHAR, INT, STRING
@@ -86,21 +87,10 @@ def _size_of_pairs(guards: Sequence[Term], first: Term, second: Term, order: str
 
 
 def _occurs(meter: Meter, xs: Any, value: Any, low: int, high: int) -> bool:
-    start, end = low if low > 0 else 0, high if high > 0 else 0
-    if xs.__class__ is str and value.__class__ is str:
-        at = xs.find(value, start, end)
-    else:
-        try:
-            at = (tuple(xs) if xs.__class__ is str else xs).index(value, start, end)
-        except ValueError:
-            at = -1
-    if at >= 0:
-        meter.fuel -= at - start
+    if has_between(meter, xs, value, low if low > 0 else 0, high if high > 0 else 0):
         return True
     if low < 0 or high > len(xs):
-        meter.spend(len(xs))
         raise Undefined
-    meter.fuel -= high - low
     return False
 
 

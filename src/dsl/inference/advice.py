@@ -40,7 +40,7 @@ _FOREIGN_WORDS = {
     "length size": "write `len(xs)`",
     "pow power": "write `a ^ b`",
     "int": "write `real2int(x)` for the floor of a real, or `str2int(s)`",
-    "float real to_real": "write `int2real(n)`",
+    "float real to_real": "write `int2real(n)` or `str2real(s)`",
     "str string to_string": "write `int2str(n)`",
     "set": "write `list2set(xs)`",
     "multiset Counter": "write `list2multiset(xs)`",
@@ -83,6 +83,8 @@ def unwrap_advice(shape: Type) -> str:
 def arity_advice(name: str, given: int) -> str:
     if name in ("max", "min", "sum") and given > 1:
         return f"; write `{name}([a, b])`"
+    if name == "round" and given == 2:
+        return "; write `round_to(x, places)`"
     if name in ("all", "any") and given == 1:
         return f"; write `{name}(lambda (x) = ..., xs)`"
     return "; write `indexof(s, part, 0)`" if name == "indexof" and given == 2 else ""

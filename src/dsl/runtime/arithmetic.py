@@ -27,12 +27,12 @@ def multiplied(meter: Meter, left: int, right: int, product: int) -> int:
 
 
 def divide(meter: Meter, dividend: int, divisor: int) -> int:
-    meter.spend_on_digits(division_work(dividend.bit_length(), divisor.bit_length()))
+    meter.spend_on_digits(20 + division_work(dividend.bit_length(), divisor.bit_length()))
     return dividend // divisor if divisor > 0 else -(dividend // -divisor)
 
 
 def remainder(meter: Meter, dividend: int, divisor: int) -> int:
-    meter.spend_on_digits(division_work(dividend.bit_length(), divisor.bit_length()))
+    meter.spend_on_digits(20 + division_work(dividend.bit_length(), divisor.bit_length()))
     return dividend % abs(divisor)
 
 
@@ -54,6 +54,7 @@ def power_modulo(meter: Meter, base: int, exponent: int, modulus: int) -> int:
     if exponent < 0 or modulus == 0:
         raise Undefined
     bits = modulus.bit_length()
+    meter.fuel -= 30
     meter.spend_on_digits(
         exponent.bit_length() * (8 + 2 * division_work(2 * bits, bits)) + division_work(base.bit_length(), bits)
     )

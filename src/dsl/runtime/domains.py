@@ -41,7 +41,7 @@ def code_points(meter: Meter, domain: Domain) -> Domain:
 def not_above_zero(meter: Meter, constant: int, linear: int = 0, square: int = 0) -> Spans:
     """The integers ``x`` with ``constant + linear * x + square * x * x <= 0``."""
     bits = max(constant.bit_length(), linear.bit_length(), square.bit_length())
-    meter.spend_on_digits(20 + 4 * division_work(2 * bits, bits))
+    meter.spend_on_digits(60 + 4 * division_work(2 * bits, bits))
     if square < 0:
         return _outside(not_above_zero(meter, 1 - constant, -linear, -square))
     if square > 0:

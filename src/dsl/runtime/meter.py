@@ -9,8 +9,8 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 from expecto_tasks.dsl.runtime.undefined import Cause, LimitReached, Undefined, graver, reason_of
-from expecto_tasks.dsl.types import STRING, ListType, MapType, OptionType, RecordType, Scalar, TupleType, Type
-from expecto_tasks.dsl.values import Complement, part_types
+from expecto_tasks.dsl.types import REAL, STRING, ListType, MapType, OptionType, RecordType, Scalar, TupleType, Type
+from expecto_tasks.dsl.values import Complement, holds_reals, part_types
 
 BLOCK = 1024
 """A loop pays ahead for this many rounds at most, and gets back what it leaves unused."""
@@ -22,6 +22,9 @@ _BITS_PER_SCALE = 2048
 
 HASHED = 12
 """The work, and so the memory, for one entry of a set or map."""
+
+SETUP = 30
+"""The work for an operation on collections, however small they are."""
 
 
 class Meter:
@@ -131,10 +134,12 @@ def toll(type_: Type) -> Callable[[Meter, Any], None] | None:
 
 
 def _toll_of_fields(inner: list[Callable[[Meter, Any], None] | None]) -> Callable[[Meter, Any], None]:
+    paying = [(at, pay_field) for at, pay_field in enumerate(inner) if pay_field]
+
     def pay(meter: Meter, fields: Any) -> None:
-        for pay_field, field in zip(inner, fields or (), strict=False):
-            if pay_field:
-                pay_field(meter, field)
+        meter.fuel -= SETUP // 3
+        for at, pay_field in paying if fields else ():
+            pay_field(meter, fields[at])
 
     return pay
 
@@ -144,11 +149,12 @@ def _toll_of_collection(type_: Type, inner: list[Callable[[Meter, Any], None] | 
     pay_element = inner[0]
     pay_value = inner[1] if isinstance(type_, MapType) else None
     each += 12 * sum(pay is not None for pay in inner)
+    each += 12 * any(holds_reals(part) and part != REAL for part in part_types(type_))  # For the test for NaN.
 
     def pay(meter: Meter, collection: Any) -> None:
         if collection.__class__ is Complement:
             collection = collection.excluded
-        meter.spend(len(collection) * each)
+        meter.spend(SETUP // 3 + len(collection) * each)
         if pay_element:
             for element in collection:
                 pay_element(meter, element)
