@@ -93,4 +93,4 @@ def main(scales: list[float]) -> None:
 
 
 if __name__ == "__main__":
-    main([float(argument) for argument in sys.argv[1:]] or [0.5, 1, 2])
+    main([float(argument) for argument in sys.argv[1:]] or [1, 2])
