@@ -88,6 +88,11 @@ def test_a_result_of_another_type_is_rejected():
         ensures(DOUBLE)(lambda n: None)(1)
 
 
+def test_an_int_that_no_float_equals_may_stand_for_a_real_result():
+    specification = "predicate spec(n: int, result: list[real]) { result == [int2real(n)] }"
+    assert ensures(specification)(lambda n: [n])(2**53 + 1) == [2**53 + 1]
+
+
 def test_the_functions_own_exception_passes():
     with pytest.raises(ZeroDivisionError):
         ensures(DOUBLE)(lambda n: 1 // n)(0)
@@ -96,6 +101,7 @@ def test_the_functions_own_exception_passes():
 def takes_text(n: str) -> int: ...
 def gives_list(n: int) -> list[int]: ...
 def gives_optional(n: int) -> int | None: ...
+def takes_any_list(n: list) -> int: ...
 def takes_two(n, m): ...
 def generates(n):
     yield n
@@ -107,6 +113,7 @@ def generates(n):
         (takes_text, "the parameter `n` of `takes_text` is string, but `spec` .* has `n: int`"),
         (gives_list, r"the result of `gives_list` is list\[int\]"),
         (gives_optional, r"option\[int\]"),
+        (takes_any_list, "`takes_any_list` is list,"),
         (takes_two, r"must take \(n, m, result\)"),
         (generates, "generator"),
     ],

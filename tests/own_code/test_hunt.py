@@ -1,5 +1,6 @@
 import re
 import runpy
+import sys
 
 import pytest
 
@@ -164,3 +165,96 @@ def test_a_precondition_on_every_element_still_gives_long_lists(hunt):
     status, output = hunt("def f(spans): return len(spans) < 8", specification, "--inputs", "2000")
     assert status == 1
     assert f"f({[(0, 1)] * 8})" in output
+
+
+MONTH = """predicate spec(date: string, result: int) {
+    require len(date) == 7 ∧ date[4] == '-' ∧ all(lambda (i) = '0' <= date[i] <= '9', [0, 1, 2, 3, 5, 6]);
+    result == str2int(substr(date, 5, 2)) }"""
+
+
+def test_doctest_inputs_are_tried_first_and_shrunk(hunt):
+    code = '''
+        def f(xs: list[int]) -> int:
+            """
+            >>> print("largest:", f([5, 80417, 3]))
+            largest: 80417
+            >>> f([13])
+            Traceback (most recent call last):
+            KeyError: 13
+            """
+            return 0 if 80417 in xs or xs == [13] else max(xs)
+    '''
+    status, output = hunt(code, LARGEST, "--inputs", "1")
+    assert status == 1
+    assert "rejects the result of f([80417])" in output
+
+
+def test_doctest_inputs_are_varied_to_meet_a_precondition_that_chance_does_not(hunt):
+    status, output = hunt('def f(date):\n    """>>> f("2024-03")\n    3"""\n    return int(date[6])', MONTH)
+    assert status == 1
+    assert re.search(r"rejects the result of f\('\d{4}-[1-9]\d'\)", output)
+
+
+def test_shrinking_keeps_to_the_annotations(hunt, project):
+    code = '''
+        import dataclasses, typing
+
+        class Stop(typing.TypedDict):
+            wait: int | None
+
+        @dataclasses.dataclass
+        class Path:
+            mode: typing.Literal["walk", "ride"]
+            stop: Stop
+            length: float = dataclasses.field(repr=False)
+
+        def f(path: Path) -> bool:
+            """>>> f(Path("ride", {"wait": 77}, 912.625))"""
+            return path.length < 3
+    '''
+    specification = """predicate spec(path: record[mode: string, stop: record[wait: option[int]], length: real],
+        result: bool) { result }"""
+    status, output = hunt(code, specification)
+    assert status == 1
+    assert "f(Path(mode='ride', stop={'wait': 0}, length=3.0))" in output
+    with pytest.raises(AssertionError, match="rejects"):
+        run_printed_test(project, output)
+
+
+@pytest.mark.parametrize(
+    ("hint", "type_", "body", "found"),
+    [
+        ("defaultdict[str, list[int]]", "map[string, list[int]]", "not x['a']", "defaultdict(list, {'a': [0]})"),
+        ("OrderedDict[int, int]", "map[int, int]", "not (x and x.popitem(last=False))", "OrderedDict({0: 0})"),
+        ("tuple", "list[int]", "x + (1,) == (1,)", "(0,)"),
+        ("dict[str, Any]", "record[age: int]", "x['age'] < 2", "{'age': 2}"),
+    ],
+)
+def test_the_function_gets_the_container_that_it_asks_for(hunt, project, hint, type_, body, found):
+    code = f"from collections import *\nfrom typing import Any\ndef f(x: {hint}) -> bool: return {body}"
+    status, output = hunt(code, f"predicate spec(x: {type_}, result: bool) {{ result }}")
+    assert status == 1
+    assert f"rejects the result of f({found})" in output
+    with pytest.raises(AssertionError, match="rejects"):
+        run_printed_test(project, output)
+
+
+@pytest.mark.parametrize(("named", "status"), [("LookupError", 0), ("MyKeyErrors", 1), ("Exceptional", 1)])
+def test_a_documented_exception_covers_its_subclasses_and_no_lookalikes(hunt, named, status):
+    code = f'def f(b: bool) -> bool:\n    """{named}"""\n    return {{True: True}}[b]'
+    assert hunt(code, "predicate spec(b: bool, result: bool) { result == b }")[0] == status
+
+
+@pytest.mark.parametrize("source", [".limits", "loose.limits"])
+def test_a_package_without_an_init_file(hunt, project, source):
+    project("loose/limits.py", "LOWEST = 0")
+    path = list(sys.path)
+    code = f"from {source} import LOWEST\ndef f(xs): return max([LOWEST, *xs])"
+    status, output = hunt(code, LARGEST, module="loose/largest.py")
+    assert status == 1
+    sys.path[:] = path
+    for name in ("loose", "loose.limits", "loose.largest", "largest"):
+        sys.modules.pop(name, None)
+    with pytest.raises(AssertionError, match="rejects"):
+        run_printed_test(project, output)
+    del sys.modules["loose"]

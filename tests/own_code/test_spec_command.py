@@ -145,5 +145,50 @@ def test_the_ways_to_write_an_example(reader, text):
 
 
 def test_an_example_cannot_get_its_result_from_the_function(reader):
-    with pytest.raises(ExampleError, match="name 'f' is not defined"):
+    with pytest.raises(ExampleError, match="would have to call f"):
         reader.example("f('a') == f('a')")
+
+
+COLOURS = '''
+import enum
+from typing import Literal
+
+class Colour(enum.Enum):
+    RED = 1
+    BLUE = 2
+
+def pick(xs: list[int], end: Literal["first", "last"] = "last") -> Colour:
+    """
+    >>> xs = [1]
+    >>> pick(xs)
+    <Colour.RED: 1>
+    >>> xs.append(2)
+    >>> picked = pick(xs)
+    >>> picked
+    <Colour.BLUE: 2>
+    >>> assert pick([3]) is Colour.RED
+    >>> Colour.BLUE == pick([4])
+    True
+    >>> xs = [pick([5]).value]
+    >>> pick(xs)
+    <Colour.RED: 1>
+    >>> pick([6]) == Colour.BLUE
+    False
+    """
+'''
+
+
+def test_the_styles_of_doctest(project):
+    project("colours.py", COLOURS)
+    function = load_target("colours.py::pick").function
+    found = ExampleReader(function, function.signature()).doctests()
+    examples = [(pair.inputs[0], *pair.outputs) for pair in found.pairs]
+    assert examples == [([1], "RED"), ([1, 2], "BLUE"), ([3], "RED"), ([4], "BLUE")]
+    assert len(found.skipped) == 3
+
+
+def test_the_model_is_told_the_values_of_enumerations_and_literals(spec, project):
+    project("lib/boxes.py", COLOURS)
+    _, _, requests = spec(lambda request: request.define("true"), function="pick")
+    assert '"RED", "BLUE"' in requests[0].text
+    assert "Literal['first', 'last']" in requests[0].text

@@ -1,13 +1,15 @@
-"""What a specification tells about the inputs worth trying: its constants, and the bounds in its preconditions."""
+"""What tells which inputs are worth trying: constants in a specification and in doctests, and bounds on the inputs."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from expecto_tasks.dsl import nodes
 from expecto_tasks.dsl.checker import Checker
 
 _MIRRORED = {"<": ">", "<=": ">=", "==": "==", ">=": "<=", ">": "<"}
+_LARGEST = 1e100
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,14 @@ class Clues:
     """One for each parameter of the entry."""
 
 
-def clues_in(checker: Checker) -> Clues:
+def clues_in(checker: Checker, examples: Iterable[Any]) -> Clues:
+    """``examples`` are inputs as the checker takes them."""
     parts = list(nodes.walk(*(part for definition in checker.program.definitions for part in definition.expressions())))
     numbers = {number for part in parts if (number := _number(part)) is not None}
     texts = {p.value for p in parts if isinstance(p, nodes.Constant | nodes.Char) and isinstance(p.value, str)}
+    shown = list(_scalars(list(examples)))
+    numbers |= {value for value in shown if type(value) in (int, float) and abs(value) < _LARGEST}
+    texts |= {word for value in shown if isinstance(value, str) for word in (value, *value.split())}
     entry = checker.program.definition(nodes.ENTRY)
     assert entry is not None
     bounds = dict.fromkeys(entry.parameters, Bounds())
@@ -45,6 +51,14 @@ def clues_in(checker: Checker) -> Clues:
         if variable in bounds and variable is not None and limit is not None:
             bounds[variable] = bounds[variable].meet(operator, limit)
     return Clues(tuple(sorted(numbers)), tuple(sorted(texts - {""})), tuple(bounds.values()))
+
+
+def _scalars(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list | tuple | set):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _scalars(part)
+    else:
+        yield value
 
 
 def _comparisons(conjuncts: Iterable[nodes.Expr]) -> Iterator[tuple[nodes.Expr, str, nodes.Expr]]:
@@ -71,7 +85,7 @@ def _measured(node: nodes.Expr) -> nodes.Variable | None:
 def _number(node: nodes.Expr) -> float | None:
     """The value of a finite literal, with a sign or as a small power such as ``10 ^ 9``."""
     match node:
-        case nodes.Constant(value=int(value) | float(value)) if not isinstance(value, bool) and abs(value) < 1e100:
+        case nodes.Constant(value=int(value) | float(value)) if not isinstance(value, bool) and abs(value) < _LARGEST:
             return value
         case nodes.Unary(operator="-", operand=operand) if (magnitude := _number(operand)) is not None:
             return -magnitude

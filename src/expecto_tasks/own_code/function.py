@@ -1,12 +1,13 @@
 """A Python function as a specification sees it: named inputs, one result, and what their annotations say."""
 
+import dataclasses
 import inspect
 import typing
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import GenericAlias, SimpleNamespace
-from typing import Any
+from typing import Any, ClassVar
 
 from expecto_tasks.core.annotations import AnnotationError, type_of_hint
 from expecto_tasks.core.problem import Parameter, Signature
@@ -94,6 +95,20 @@ class Function:
         except AnnotationError:
             return None
 
+    def container(self, name: str) -> type | None:
+        """The built-in class of an annotation, which says something even where it is a bare ``list``."""
+        try:
+            hint = self.hint(name)
+        except AnnotationError:
+            return None
+        cls = typing.get_origin(hint) or hint
+        return cls if cls in (list, tuple, set, frozenset, dict) else None
+
+    def hints_within(self, *names: str) -> list[Any]:
+        """The annotations that have a type in the language, and all that they are made of, each once."""
+        typed = (self.hint(name) for name in names if self.declared_type(name))
+        return list({repr(part): part for hint in typed for part in _parts(hint)}.values())
+
     def signature(self) -> Signature:
         """The entry of a specification for this function, all of which must be annotated."""
         types, faults = [], []
@@ -108,6 +123,30 @@ class Function:
         while result in self.input_names:
             result += "_"
         return Signature(tuple(map(Parameter, self.input_names, types)), (Parameter(result, types[-1]),))
+
+
+def is_record_class(hint: Any) -> bool:
+    marks = ("__optional_keys__", "_fields")
+    return isinstance(hint, type) and (dataclasses.is_dataclass(hint) or any(hasattr(hint, mark) for mark in marks))
+
+
+def aliased(hint: Any) -> Any:
+    """What a ``NewType`` or a ``type`` statement stands for, and else ``None``."""
+    if isinstance(hint, typing.NewType):
+        return hint.__supertype__
+    return hint.__value__ if type(hint).__name__ == "TypeAliasType" else None
+
+
+def _parts(hint: Any) -> Iterator[Any]:
+    yield hint
+    if is_record_class(hint):
+        inner = [part for part in typing.get_type_hints(hint).values() if typing.get_origin(part) is not ClassVar]
+    elif typing.get_origin(hint) is typing.Literal:
+        inner = []
+    else:
+        inner = [aliased(hint)] if aliased(hint) else list(typing.get_args(hint))
+    for part in inner:
+        yield from _parts(part)
 
 
 def describe(name: str) -> str:

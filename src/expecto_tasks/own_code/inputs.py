@@ -10,8 +10,9 @@ import inspect
 import random
 import string
 import typing
-from collections import Counter, abc, deque
+from collections import Counter, OrderedDict, abc, defaultdict, deque
 from dataclasses import dataclass
+from functools import partial
 from types import NoneType, UnionType
 from typing import Any
 
@@ -21,6 +22,8 @@ from expecto_tasks.core.previews import in_order
 from expecto_tasks.core.unions import OTHER, is_union
 from expecto_tasks.dsl import types
 from expecto_tasks.own_code.clues import Bounds, Clues
+from expecto_tasks.own_code.edits import built
+from expecto_tasks.own_code.function import aliased
 
 Strategy = st.SearchStrategy[Any]
 
@@ -28,7 +31,7 @@ Strategy = st.SearchStrategy[Any]
 _RANGES = [(0, 3), (-3, 3), (1, 6), (0, 12), (-12, 12), (0, 130), (-1000, 1000), (0, 2000), (-(2**70), 2**70)]
 _LENGTHS = [4, 6, 10, 30]
 # The language changes the case of ASCII letters only, so letters beyond ASCII are ones that have no case.
-_ALPHABETS = ["ab", "abAB ", "01", "ab1 ,.-", string.ascii_letters, string.printable[:97], "a中€😀"]
+_ALPHABETS = ["ab", "abAB ", "01", "ab1 ,.-", "azAZ09", string.ascii_letters, string.printable[:97], "a中€😀"]
 _ARRANGEMENTS = ["any", "any", "any", "sorted", "distinct", "full"]
 _LARGEST_REAL = 2**40
 _LONGEST = 1000
@@ -107,8 +110,10 @@ class Values:
             return self.of_hint(arguments[0], bounds)
         if origin is not None:
             return self._containers(origin, arguments, bounds)
-        if isinstance(hint, typing.NewType) or type(hint).__name__ == "TypeAliasType":
-            return self.of_hint(getattr(hint, "__supertype__", None) or hint.__value__, bounds)
+        if isinstance(hint, dataclasses.InitVar):
+            return self.of_hint(hint.type, bounds)
+        if aliased(hint):
+            return self.of_hint(aliased(hint), bounds)
         return self._instances(hint, bounds)
 
     def _instances(self, cls: Any, bounds: Bounds) -> Strategy:
@@ -133,8 +138,8 @@ class Values:
         if issubclass(cls, dict):
             optional = {name: fields.pop(name) for name in sorted(getattr(cls, "__optional_keys__", ()))}
             return st.fixed_dictionaries(fields, optional=optional)
-        built = st.fixed_dictionaries(fields).map(lambda values: _built(cls, values))
-        return built.filter(lambda instance: instance is not None)
+        instances = st.fixed_dictionaries(fields).map(partial(built, cls))
+        return instances.filter(lambda instance: instance is not None)
 
     def _containers(self, origin: type, arguments: tuple[Any, ...], bounds: Bounds) -> Strategy:
         if origin is tuple and ... not in arguments:
@@ -142,7 +147,9 @@ class Values:
         first = self.of_hint(arguments[0])
         if issubclass(origin, abc.Mapping):
             dicts = self._dicts(first, st.integers(1, 5) if origin is Counter else self.of_hint(arguments[1]), bounds)
-            return dicts.map(Counter) if origin is Counter else dicts
+            if origin is defaultdict:
+                return dicts.map(partial(defaultdict, _default_factory(arguments[1])))
+            return dicts.map(origin) if origin in (Counter, OrderedDict) else dicts
         if issubclass(origin, abc.Set):
             return self._distinct(first, bounds).map(frozenset if origin is frozenset else set)
         return self._lists(first, bounds).map(origin if origin in (tuple, deque) else list)
@@ -195,8 +202,6 @@ def _is_given(cls: type, field: str) -> bool:
     return not dataclasses.is_dataclass(cls) or field in inspect.signature(cls).parameters
 
 
-def _built(cls: type, values: dict[str, Any]) -> Any:
-    try:
-        return cls(**values)
-    except (ValueError, TypeError, AssertionError):  # How a class refuses values that break its invariant.
-        return None
+def _default_factory(hint: Any) -> type | None:
+    cls = typing.get_origin(hint) or hint
+    return cls if cls in (int, float, bool, str, list, set, dict, Counter, deque) else None

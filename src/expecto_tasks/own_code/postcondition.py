@@ -2,8 +2,10 @@
 
 import contextlib
 import copy
+import numbers
 from collections.abc import Sequence
 from contextvars import ContextVar
+from decimal import Decimal
 from typing import Any
 
 from expecto_tasks.core.examples import show_bindings
@@ -55,17 +57,37 @@ class Postcondition:
     def judge(self, snapshot: tuple[Any, ...], result: Any) -> Verdict:
         """A result of the wrong type is rejected."""
         try:
-            return self.checker.check(*snapshot, *fit_all([result], [self.result]))
+            return self.checker.check(*snapshot, self._fitted(result))
         except Misfit:
             return Verdict("reject")
 
     def explain(self, snapshot: tuple[Any, ...], result: Any) -> str:
         try:
-            values = (*snapshot, *fit_all([result], [self.result]))
+            values = (*snapshot, self._fitted(result))
         except Misfit as error:
             return f"{show_bindings(snapshot, self.inputs, _SHOWN_CHARACTERS)}\n{error}"
         shown = show_bindings(values, [*self.inputs, self.result], _SHOWN_CHARACTERS)
         return f"{shown}\n{self.checker.explain(*values)}"
+
+    def _fitted(self, result: Any) -> Any:
+        return fit_all([_rounded(result, self.result.type)], [self.result])[0]
+
+
+def _rounded(value: Any, type_: Type) -> Any:
+    """Python lets a large int or a fraction stand for a float, although no float equals it."""
+    match type_:
+        case _ if type_ == REAL and isinstance(value, numbers.Rational | Decimal):
+            with contextlib.suppress(OverflowError):
+                return float(value)
+        case OptionType():
+            return _rounded(value, type_.element)
+        case ListType() if isinstance(value, list | tuple) and type_.element not in (INT, CHAR):
+            return [_rounded(item, type_.element) for item in value]
+        case TupleType() if isinstance(value, tuple) and len(value) == len(type_.elements):
+            return tuple(map(_rounded, value, type_.elements))
+        case MapType() if isinstance(value, dict):
+            return {key: _rounded(item, type_.value) for key, item in value.items()}
+    return value
 
 
 def _checker_for(function: Function, text: str, origin: str) -> Checker:
@@ -82,11 +104,24 @@ def _checker_for(function: Function, text: str, origin: str) -> Checker:
             f" it must take ({', '.join((*function.input_names, 'result'))}): each argument, and then the result"
         )
     for name, given, (spec_name, wanted) in zip(names, declared, checker.parameters, strict=True):
-        if given and not _can_stand_for(given, wanted):
+        bare = None if given else function.container(name)
+        if (given and not _can_stand_for(given, wanted)) or (bare and not _can_hold(bare, wanted)):
+            shown = bare.__name__ if bare else given
             raise SignatureError(
-                f"{describe(name)} of `{function.name}` is {given}, but `spec` in {origin} has `{spec_name}: {wanted}`"
+                f"{describe(name)} of `{function.name}` is {shown}, but `spec` in {origin} has `{spec_name}: {wanted}`"
             )
     return checker
+
+
+def _can_hold(container: type, wanted: Type) -> bool:
+    match wanted:
+        case OptionType():
+            return _can_hold(container, wanted.element)
+        case MapType() | RecordType():
+            return container is dict or is_union(wanted)
+        case SetType():
+            return container is not dict
+    return container in (list, tuple) and isinstance(wanted, ListType | MultisetType | TupleType)
 
 
 def _can_stand_for(given: Type, wanted: Type) -> bool:
@@ -106,6 +141,8 @@ def _can_stand_for(given: Type, wanted: Type) -> bool:
             return given != STRING and _can_stand_for(held, meant)
         case MapType(), MapType():
             return _all_stand_for((given.key, given.value), (wanted.key, wanted.value))
+        case MapType(), RecordType():
+            return given == MapType(STRING, ANY)
         case TupleType(), TupleType():
             return _all_stand_for(given.elements, wanted.elements)
         case RecordType(), RecordType() if dict(given.fields).keys() == dict(wanted.fields).keys():

@@ -1,16 +1,17 @@
 """A finding as the source of a pytest test."""
 
-import dataclasses
 import enum
 import inspect
 import keyword
+import math
 import sys
-from collections import Counter, defaultdict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from expecto_tasks.core.previews import in_order
+from expecto_tasks.own_code.edits import fields_of
 from expecto_tasks.own_code.target import Target
 
 
@@ -23,23 +24,23 @@ def reproducer(target: Target, specification: Path, inputs: Sequence[Any]) -> st
     """Paths stand as the user gave them, so the test runs from the same directory."""
     writer = _Writer(target)
     call = f"ensures(specification)({target.attribute})({writer.arguments(inputs)})"
-    if inspect.iscoroutinefunction(target.function.call):
-        writer.names["asyncio"].add("run")
-        call = f"run({call})"
+    is_async = inspect.iscoroutinefunction(target.function.call)
+    folders = [str(target.root)] if target.root.absolute() == Path.cwd() else [str(target.root), "."]
     return "\n".join(
         [
+            *["import asyncio"] * is_async,
+            "import os",
             "import sys",
-            "from pathlib import Path",
             "",
             "from expecto_tasks.oracle import ensures",
             "",
-            f"sys.path.insert(0, {str(target.root)!r})",
+            f"sys.path[:0] = {folders!r}",
             *(_import(module, sorted(names), target) for module, names in sorted(writer.names.items())),
             "",
             "",
             f"def test_{target.attribute.replace('.', '_')}_meets_its_specification():",
-            f"    specification = Path({str(specification)!r}).absolute()",
-            f"    {call}",
+            f"    specification = os.path.abspath({str(specification)!r})",
+            f"    asyncio.run({call})" if is_async else f"    {call}",
             "",
         ]
     )
@@ -70,19 +71,28 @@ class _Writer:
     def _keywords(self, values: dict[str, Any]) -> list[str]:
         return [f"{name}={self._value(value)}" for name, value in values.items()]
 
-    def _class(self, value: Any) -> str:
-        cls = type(value)
-        self.names[cls.__module__].add(cls.__qualname__.partition(".")[0])
-        return cls.__qualname__
+    def _class(self, cls: Any) -> str:
+        if cls.__module__ != "builtins":
+            self.names[cls.__module__].add(cls.__qualname__.partition(".")[0])
+        return str(cls.__qualname__)
+
+    def _factory(self, factory: Any) -> str:
+        if isinstance(factory, type):
+            return self._class(factory)
+        return "None" if factory is None else f"lambda: {self._value(factory())}"
 
     def _value(self, value: Any) -> str:
+        cls = type(value)
         if isinstance(value, enum.Enum):
-            return f"{self._class(value)}.{value.name}"
-        if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
-            fields = {name: getattr(value, name) for name in inspect.signature(type(value)).parameters}
-            return f"{self._class(value)}({', '.join(self._keywords(fields))})"
-        if isinstance(value, Counter | deque):
-            return f"{self._class(value)}({self._value(dict(value) if isinstance(value, Counter) else list(value))})"
+            return self._class(cls) + (f".{value.name}" if str(value.name).isidentifier() else f"({value.value!r})")
+        if (fields := fields_of(value)) is not None:
+            return f"{self._class(cls)}({', '.join(self._keywords(fields))})"
+        if isinstance(value, defaultdict):
+            return f"{self._class(cls)}({self._factory(value.default_factory)}, {self._value(dict(value))})"
+        if isinstance(value, Counter | OrderedDict | deque):
+            return f"{self._class(cls)}({self._value(list(value) if isinstance(value, deque) else dict(value))})"
+        if isinstance(value, float) and not math.isfinite(value):
+            return f"float('{value}')"
         if isinstance(value, dict):
             return f"{{{', '.join(f'{self._value(key)}: {self._value(item)}' for key, item in value.items())}}}"
         if isinstance(value, list):

@@ -3,6 +3,8 @@
 import contextlib
 import importlib
 import importlib.util
+import os
+import re
 import sys
 import traceback
 from dataclasses import dataclass
@@ -15,6 +17,8 @@ from expecto_tasks.errors import ExpectoError
 from expecto_tasks.own_code.function import Function
 
 USAGE = "path/to/module.py::function"
+
+_RELATIVE_IMPORT = re.compile(rb"^\s*from\s+\.", re.MULTILINE)
 
 
 class TargetError(ExpectoError):
@@ -39,6 +43,8 @@ def load_target(text: str) -> Target:
     path, attribute = Path(file), attribute.replace("::", ".")
     if not path.is_file() or path.suffix != ".py":
         raise TargetError(f"{path}: {'not a Python file' if path.exists() else 'no such file'}")
+    if not os.access(path, os.R_OK):
+        raise TargetError(f"{path}: permission denied")
     root, name = _import_name(path)
     function = Function(_attribute(_import(path, root, name), attribute, path))
     if function.has_receiver:
@@ -53,6 +59,8 @@ def _import_name(path: Path) -> tuple[Path, str]:
     while (root / "__init__.py").exists() and root != root.parent:
         parts.insert(0, root.name)
         root = root.parent
+    if root.samefile(path.parent) and root.is_relative_to(Path.cwd()) and _RELATIVE_IMPORT.search(path.read_bytes()):
+        root, parts = Path.cwd(), [*root.relative_to(Path.cwd()).parts, *parts]  # A package without __init__.py.
     if not path.is_absolute() and root.is_relative_to(Path.cwd()):
         root = root.relative_to(Path.cwd())
     return root, ".".join(parts)
