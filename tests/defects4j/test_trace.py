@@ -109,7 +109,63 @@ def test_constructors_are_recorded_also_when_they_throw_before_this(trace):
     assert (exits[-1]["self"], exits[-1]["ret"]) == (None, None)
     assert (exits[5]["self"]["owner"], exits[5]["self"]["untouched"], exits[5]["ret"]) == ("nobody", "never read", {})
     (inner,) = trace.calls("Receipt(")
-    assert (inner["entry"]["params"], inner["exit"]["self"]) == ({"extra": 4}, {"lines": 4})
+    assert (inner["entry"]["params"], inner["exit"]["self"]) == ({"extra": 4}, {"lines": 4, "_outer": {"names": []}})
+
+
+NESTED = """import java.util.function.IntSupplier;
+public class Nested {
+    int base = 10;
+    String untouched = "";
+    class Inner { int plus(int n) { return base + n; } }
+    enum Sign { UP { int of() { return 1; } }, DOWN { int of() { return -1; } }, FLAT; int of() { return 0; } }
+    record Range(int low, int... rest) {
+        Range { if (low > 9) throw new IllegalStateException(new String("high")); low = Math.abs(low); }
+    }
+    public static void main(String[] arguments) {
+        int captured = arguments.length + 5;
+        class Local { int sum; Local(int n) { sum = n + captured; } }
+        new Local(1);
+        new IntSupplier() { public int getAsInt() { return captured; } }.getAsInt();
+        new Nested().new Inner().plus(1);
+        for (Sign sign : Sign.values()) sign.of();
+        new Range(-2, 3);
+        try { new Range(10); } catch (IllegalStateException expected) {}
+    }
+}"""
+
+
+@pytest.fixture(scope="module")
+def nested(shop, tmp_path_factory):
+    if find_jdk().version < 16:
+        pytest.skip("records need JDK 16")
+    folder = tmp_path_factory.mktemp("nested")
+    (folder / "Nested.java").write_text(NESTED)
+    subprocess.run([*find_jdk().javac, folder / "Nested.java"], check=True)
+    options = ["--classpath", str(folder), "--sources", str(folder), "--method", "Nested", "--passing", "Nested"]
+    made = Trace(shop, folder / "out", *options)
+    assert made.status == 0, made.messages
+    return made
+
+
+def test_an_inner_class_shows_what_it_reads_of_its_surroundings(nested):
+    assert nested.calls("plus")[0]["entry"]["self"] == {"_outer": {"base": 10}}
+    assert nested.calls("getAsInt")[0]["entry"]["self"] == {"captured": 5}
+
+
+def test_namesakes_on_one_line_are_told_apart(nested):
+    assert [dump["corrects"]["c1"]["exit"]["ret"] for dump in nested.dumps("int of")] == [1, -1, 0]
+
+
+def test_a_captured_variable_is_not_taken_for_a_parameter(nested):
+    assert not nested.dumps("Local(")
+    assert "Local(int): not traced" in nested.messages
+
+
+def test_a_compact_constructor_is_traced_and_checked_with_its_fields_set(nested):
+    built, refused = nested.calls("Range(int low, int[] rest)")
+    assert (built["entry"]["params"]["low"], built["exit"]["self"]) == (-2, {"low": 2, "rest": [3]})
+    assert (refused["exit"]["self"], refused["exit"]["throws"]) == (None, "java.lang.IllegalStateException")
+    assert nested.classify("Range(", "assertion", "assert this.low == -low;").counts["correct"].accepted == 1
 
 
 def test_namesakes_in_enum_constants_are_told_apart(trace):

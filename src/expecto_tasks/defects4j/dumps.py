@@ -21,10 +21,10 @@ MAX_SCHEMA_CHARACTERS = 4000
 
 _NOTES = (
     "An object is a record of the fields that the method can touch. `_type` is the simple name of its class, where "
-    "that is not the declared one, and `_same` names fields that hold one and the same object. Where a declaration "
-    "admits several kinds of value, each is under `as_int`, `as_real`, `as_string`, `as_list` and so on. null is none, "
-    "and so is a reference back to an enclosing object. An enum is its name. Java's int and long overflow, and the "
-    "language's int does not."
+    "that is not the declared one, `_outer` is the enclosing instance of an inner class, and `_same` names fields that "
+    "hold one and the same object. Where a declaration admits several kinds of value, each is under `as_int`, "
+    "`as_real`, `as_string`, `as_list` and so on. null is none, and so is a reference back to an object that is being "
+    "shown. An enum is its name. Java's int and long overflow, and the language's int does not."
 )
 
 

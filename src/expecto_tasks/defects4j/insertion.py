@@ -32,6 +32,9 @@ def with_assertion(method: SourceMethod, assertion: str) -> str:
     first = next((node for node in body.named_children if not node.is_extra), None)
     start = first.end_byte if first and first.type == "explicit_constructor_invocation" else body.start_byte + 1
     edits: list[Edit] = [(start, start, _prologue(method))]
+    if method.is_compact and (listed := method.parameter_list):
+        # Written out in full, since a compact constructor assigns the fields only after its body.
+        edits.append((body.start_byte, body.start_byte, method.source[listed.start_byte : listed.end_byte].decode()))
     for statement in method.statements("return_statement"):
         keyword_end = statement.start_byte + len("return")
         edits.append((statement.start_byte, keyword_end, "{ expecto$result =" if method.return_type else "{"))
@@ -53,7 +56,8 @@ def _prologue(method: SourceMethod) -> str:
 def _epilogue(method: SourceMethod) -> str:
     values = [f"expecto${name}" for name, _ in method.parameters] + ["expecto$result"] * bool(method.return_type)
     result = " return expecto$result;" if method.return_type else ""
-    return f"}} if (expecto$checked) {{ expecto$exit({', '.join(values)}); }}{result} }}"
+    fields = "".join(f" this.{name} = {name};" for name, _ in method.parameters if method.is_compact)
+    return f"}}{fields} if (expecto$checked) {{ expecto$exit({', '.join(values)}); }}{result} }}"
 
 
 def _helpers(method: SourceMethod, assertion: str) -> str:

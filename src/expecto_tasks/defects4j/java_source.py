@@ -15,7 +15,8 @@ from expecto_tasks.defects4j.jdk import JavaError
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
-_METHODS = ("method_declaration", "constructor_declaration")
+_COMPACT = "compact_constructor_declaration"
+_METHODS = ("method_declaration", "constructor_declaration", _COMPACT)
 _TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 _OWN_SCOPES = ("lambda_expression", "class_body", "interface_body", "enum_body")
 
@@ -40,7 +41,19 @@ class SourceMethod:
 
     @property
     def is_constructor(self) -> bool:
-        return self.node.type == "constructor_declaration"
+        return self.node.type != "method_declaration"
+
+    @property
+    def is_compact(self) -> bool:
+        """Whether it is a record's constructor without a parameter list."""
+        return self.node.type == _COMPACT
+
+    @property
+    def parameter_list(self) -> Node | None:
+        holder = (
+            next(scope for scope in _ancestors(self.node) if scope.type in _TYPES) if self.is_compact else self.node
+        )
+        return holder.child_by_field_name("parameters")
 
     @property
     def is_static(self) -> bool:
@@ -62,7 +75,7 @@ class SourceMethod:
 
     @cached_property
     def parameters(self) -> list[JavaParameter]:
-        declared = _children(self.node.child_by_field_name("parameters"), "formal_parameter", "spread_parameter")
+        declared = _children(self.parameter_list, "formal_parameter", "spread_parameter")
         return [_parameter(node) for node in declared]
 
     @property
@@ -73,9 +86,8 @@ class SourceMethod:
 
     @property
     def lines(self) -> tuple[int, int]:
-        return self.source.count(b"\n", 0, self.node.start_byte) + 1, self.source.count(
-            b"\n", 0, self.node.end_byte
-        ) + 1
+        first, last = (self.source.count(b"\n", 0, offset) + 1 for offset in self.node.byte_range)
+        return first, last
 
     @property
     def text(self) -> str:

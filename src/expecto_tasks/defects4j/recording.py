@@ -40,7 +40,10 @@ class Recording:
 
 
 def plan_recordings(project: Project, targets: Sequence[Target]) -> list[Recording]:
-    """Finds each method among the compiled classes, with the fields that it can touch."""
+    """Finds each method among the compiled classes, with the fields that it can touch.
+
+    One of an anonymous or local class is passed over if it cannot be told there, as when it has no line numbers.
+    """
     rows: list[Row] = [("classpath", entry) for entry in project.classpath]
     rows += [("find", t.method.owner, *t.method.lines, _jvm_name(t), *t.method.erased_types) for t in targets]
     with tempfile.TemporaryDirectory() as folder:
@@ -50,6 +53,8 @@ def plan_recordings(project: Project, targets: Sequence[Target]) -> list[Recordi
         raise JavaError(f"the classes on the class path cannot be read:\n{ended.output}")
     recordings = []
     for target, (_, found) in zip(targets, events, strict=True):
+        if found is None and target.method.owner.endswith("$"):
+            continue
         if found is None:
             raise JavaError(
                 f"{target} is in {target.file} but not on the class path. Compile the project, and give the folder "

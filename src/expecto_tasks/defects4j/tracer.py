@@ -28,7 +28,12 @@ def trace_project(
     With ``from_defects4j`` the selection is not the user's: a test class that cannot be run is only reported, and a
     method is kept only if it has a bug-triggering execution.
     """
-    recordings = plan_recordings(project, list({(t.file, t.method.node.start_byte): t for t in targets}.values()))
+    distinct = list({(target.file, target.method.node.start_byte): target for target in targets}.values())
+    recordings = plan_recordings(project, distinct)
+    planned = [recording.target for recording in recordings]
+    for target in distinct:
+        if target not in planned:
+            report(f"{target}: not traced, since its anonymous or local class cannot be matched with the source")
     first = record_tests(project, recordings, failing, limits, skip)
     _check_usable(first, report if from_defects4j else None)
     if from_defects4j:

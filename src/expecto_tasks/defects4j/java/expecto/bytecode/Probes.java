@@ -19,6 +19,8 @@ final class Probes extends GeneratorAdapter {
     private final boolean needsFrames;
     private final Label body = new Label();
     private int execution;
+    private boolean initialised;
+    private int unbuilt;
 
     Probes(MethodVisitor next, int access, String name, String descriptor, int number, boolean needsFrames) {
         super(Opcodes.ASM9, next, access, name, descriptor);
@@ -36,7 +38,29 @@ final class Probes extends GeneratorAdapter {
         invokeStatic(RECORDER, ENTERED);
         execution = newLocal(Type.getType(Object.class));
         storeLocal(execution);
+        if (!constructor) {
+            beginBody();
+        }
+    }
+
+    @Override
+    public void visitTypeInsn(int opcode, String type) {
+        unbuilt += opcode == Opcodes.NEW ? 1 : 0;
+        super.visitTypeInsn(opcode, type);
+    }
+
+    @Override
+    public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+        super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+        // The first constructor call that belongs to no `new` is super(...) or this(...).
+        if (!initialised && name.equals("<init>") && unbuilt-- == 0) {
+            beginBody();
+        }
+    }
+
+    private void beginBody() {
         mark(body);
+        initialised = true;
     }
 
     @Override
@@ -55,8 +79,8 @@ final class Probes extends GeneratorAdapter {
 
     @Override
     public void visitMaxs(int stack, int locals) {
-        // The verifier allows no handler around super(...). The Recorder notices a constructor that never returned.
-        if (!constructor) {
+        // The verifier allows no handler around super(...). The Recorder notices a constructor that ended there.
+        if (initialised) {
             Label handler = mark();
             // Declared last, so that the method's own handlers come first.
             visitTryCatchBlock(body, handler, handler, null);
@@ -77,8 +101,8 @@ final class Probes extends GeneratorAdapter {
         invokeStatic(RECORDER, exit);
     }
 
-    private void loadSelf(boolean initialised) {
-        if (initialised && !isStatic()) {
+    private void loadSelf(boolean usable) {
+        if (usable && !isStatic()) {
             loadThis();
         } else {
             push((String) null);

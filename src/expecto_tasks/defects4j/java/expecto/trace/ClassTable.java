@@ -57,25 +57,31 @@ final class ClassTable {
         }
         reach.put(type, depth);
         List<Object> described = new ArrayList<>();
-        fields.computeIfAbsent(type, ClassTable::instanceFields).forEach((name, field) ->
+        fields.computeIfAbsent(type, this::instanceFields).forEach((name, field) ->
                 described.add(List.of(name, declare(field.getGenericType(), depth - 1), touches(field))));
         unsent.put(type.getName(), described);
     }
 
-    private static Map<String, Field> instanceFields(Class<?> type) {
+    private Map<String, Field> instanceFields(Class<?> type) {
         Map<String, Field> found = new LinkedHashMap<>();
         if (type == null || Leaves.inJdk(type)) {
             return found;
         }
         found.putAll(instanceFields(type.getSuperclass()));
         for (Field field : type.getDeclaredFields()) {
-            if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic() && field.trySetAccessible()) {
+            boolean wanted = !Modifier.isStatic(field.getModifiers()) && (!field.isSynthetic() || touches(field));
+            if (wanted && field.trySetAccessible()) {
+                String name = isOuter(field) ? "_outer" : field.getName().replaceFirst("^val\\$", "");
                 // A field that hides an inherited one must not take its place, or one name would have two types.
-                boolean hides = found.containsKey(field.getName());
-                found.put(hides ? type.getSimpleName() + "_" + field.getName() : field.getName(), field);
+                found.put(found.containsKey(name) ? type.getSimpleName() + "_" + name : name, field);
             }
         }
         return found;
+    }
+
+    /** The compiler's field for the object that an inner class's object belongs to. */
+    static boolean isOuter(Field field) {
+        return field.isSynthetic() && field.getName().startsWith("this$");
     }
 
     private Object declare(Type type, int depth) {

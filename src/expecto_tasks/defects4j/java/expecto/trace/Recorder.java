@@ -104,7 +104,8 @@ public final class Recorder {
         }
         read(execution, () -> {
             Snapshot.Role role = method.constructor ? Snapshot.Role.BUILT : Snapshot.Role.RECEIVER;
-            execution.values.put("exit_self", Snapshot.of(self, role, method));
+            boolean halfBuilt = method.constructor && thrown != null;
+            execution.values.put("exit_self", Snapshot.of(halfBuilt ? null : self, role, method));
             execution.values.put("ret", Snapshot.of(result, Snapshot.Role.RESULT, method));
             execution.values.put("throws", thrown == null ? null : thrown.getName());
             method.calls.add(Json.text(execution.values));

@@ -131,14 +131,14 @@ final class Snapshot {
         Leaves.parts(value).forEach((name, part) -> copies.put(name, part(part)));
         Map<String, Field> fields = classes.fields(value.getClass());
         boolean all = role == Role.RESULT || role == Role.BUILT
-                || role == Role.ARGUMENT && fields.values().stream().noneMatch(classes::touches);
+                || role == Role.ARGUMENT && fields.values().stream().noneMatch(this::isTouchedMember);
         Map<Object, String> holders = new IdentityHashMap<>();
         List<String> same = new ArrayList<>();
         fields.forEach((name, field) -> {
             boolean tooDeep = enclosing.size() == maxDepth && Leaves.kind(field.getType()) == null;
             if (!tooDeep && (all || classes.touches(field))) {
                 Object content = read(field, value);
-                copies.put(name, part(content));
+                copies.put(name, copy(content, ClassTable.isOuter(field) ? Role.RECEIVER : Role.ARGUMENT));
                 // Copies cannot show that two fields hold one object, and some code depends on it.
                 boolean hasIdentity = content != null && Leaves.kind(content.getClass()) == null;
                 if (hasIdentity && holders.putIfAbsent(content, name) != null) {
@@ -150,6 +150,10 @@ final class Snapshot {
             copies.put("_same", part(String.join(", ", same)));
         }
         return copies;
+    }
+
+    private boolean isTouchedMember(Field field) {
+        return !field.isSynthetic() && classes.touches(field);
     }
 
     private Object part(Object value) {
