@@ -55,7 +55,7 @@ From loosest to tightest: `<==>`; `==>`; `∨`; `∧`; `¬`; `== != < <= > >= in
 
 - Comparisons chain: `0 <= i < j < n`. `==` compares contents; `<` takes numbers, chars and strings.
 - Arithmetic, `^` too, takes two ints or two reals. `+` also joins lists and strings.
-- On `int`, `/` and `%` are Euclidean: `-7 / 2 == -4` and `-7 % 2 == 1`.
+- On `int`, `/` and `%` are Euclidean: `-7 / 2 == -4` and `-7 % 2 == 1`. `//` begins a comment, and never divides.
 - Reals include `1e-12`, `inf` and `nan`. `x / 0.0` is infinite or NaN, and NaN equals nothing, not even itself.
 - `x in c` tests an element of a list, set or multiset. Use `contains` for a substring and `has_key` for a map.
 - `xs[i]` counts from 0, and never from the end. Also `m[key]`, `pair[0]`, `r.field`.

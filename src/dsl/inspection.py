@@ -1,7 +1,8 @@
 """Looks at the parts of a check that is over: their values, and the witnesses of quantifiers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from expecto_tasks.dsl import nodes
@@ -17,7 +18,19 @@ from expecto_tasks.dsl.runtime.domains import Stranger
 from expecto_tasks.dsl.runtime.meter import Meter, start_meter
 from expecto_tasks.dsl.runtime.undefined import LimitReached, Undefined
 from expecto_tasks.dsl.showing import show_value
-from expecto_tasks.dsl.types import BOOL, CHAR, INT, STRING, FunctionType, ListType
+from expecto_tasks.dsl.types import (
+    BOOL,
+    CHAR,
+    INT,
+    STRING,
+    FunctionType,
+    ListType,
+    MapType,
+    MultisetType,
+    SetType,
+    Type,
+)
+from expecto_tasks.dsl.values import Complement, in_stable_order, part_types
 
 _MOST_VALUES = 8
 _LOOK_WORK = 2_000
@@ -127,18 +140,39 @@ class Inspector:
         return f"{self._label(node.base, frame)}[{position}]"
 
     def _difference(self, node: Expr, frame: Frame) -> list[str]:
-        """Where two lists that are too long to show first differ."""
+        """Where two collections that are too long to show differ."""
         if not isinstance(node, nodes.Compare) or node.operators != ["=="]:
             return []
         type_ = node.operands[0].type
         left, right = (self.value(operand, frame) for operand in node.operands)
-        if not isinstance(type_, ListType) or isinstance(left, Missing) or isinstance(right, Missing):
+        if not isinstance(type_, ListType | SetType | MultisetType | MapType):
             return []
-        at = next((at for at, (a, b) in enumerate(zip(left, right, strict=False)) if a != b), None)
-        if at is None or max(len(left), len(right)) < (40 if type_ == STRING else 8):
+        if any(isinstance(side, Missing | Complement) for side in (left, right)):
             return []
-        sides = " against ".join(show_value(side[at], type_.element, 40) for side in (left, right))
-        return [f"first differing at position {at} ({sides})"]
+        if max(len(left), len(right)) < (40 if type_ == STRING else 8):
+            return []
+        return list(islice((_by_position if isinstance(type_, ListType) else _by_key)(left, right, type_), 1))
+
+
+def _by_position(left: Any, right: Any, type_: Type) -> Iterator[str]:
+    for at, pair in enumerate(zip(left, right, strict=False)):
+        if pair[0] != pair[1]:
+            sides = " against ".join(show_value(side, part_types(type_)[0], 40) for side in pair)
+            yield f"first differing at position {at} ({sides})"
+
+
+def _by_key(left: Any, right: Any, type_: Type) -> Iterator[str]:
+    def entry(side: Any, key: Any) -> str:
+        if key not in side:
+            return "absent"
+        if isinstance(type_, MapType):
+            return show_value(side[key], type_.value, 40)
+        return "present" if isinstance(type_, SetType) else f"{side[key]} of them"
+
+    for key in in_stable_order(frozenset(left).union(right)):
+        if (key in left) != (key in right) or (not isinstance(type_, SetType) and left[key] != right[key]):
+            shown = show_value(key, part_types(type_)[0], 40)
+            yield f"differing at {shown} ({entry(left, key)} against {entry(right, key)})"
 
 
 def _note(meter: Meter, *values: Any) -> bool:

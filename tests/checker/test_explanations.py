@@ -80,6 +80,18 @@ def test_huge_values_are_shortened_and_their_difference_is_shown():
     assert "first differing at position 99999 (-5 against 99999)" in text
 
 
+@pytest.mark.parametrize(
+    ("type_", "left", "right", "said"),
+    [
+        ("set[int]", range(500), range(501), "differing at 500 (absent against present)"),
+        ("multiset[int]", [*range(500), 77, 77], range(500), "differing at 77 (3 of them against 1 of them)"),
+        ("map[int, int]", {k: k for k in range(500)}, {k: k % 499 for k in range(500)}, "at 499 (499 against 0)"),
+    ],
+)
+def test_large_sets_and_maps_show_where_they_differ(type_, left, right, said):
+    assert said in Spec.parse(f"predicate spec(a: {type_}, b: {type_}) {{ a == b }}").explain(left, right).witness
+
+
 def test_control_characters_in_values_are_escaped():
     text = str(Spec.parse('predicate spec(s: string) { s == "" }').explain("a\x1b[2J\n\ud800"))
     assert text.isprintable()

@@ -21,7 +21,7 @@ from expecto_tasks.dsl.compiler.terms import (
 )
 from expecto_tasks.dsl.nodes import Variable
 from expecto_tasks.dsl.runtime.comparison import has_between
-from expecto_tasks.dsl.runtime.meter import BLOCK, Meter
+from expecto_tasks.dsl.runtime.meter import BLOCK, SETUP, Meter
 from expecto_tasks.dsl.runtime.undefined import Undefined
 from expecto_tasks.dsl.types import BOOL, CHAR, INT, STRING
 from expecto_tasks.dsl.values import holds_reals
@@ -87,7 +87,12 @@ def _size_of_pairs(guards: Sequence[Term], first: Term, second: Term, order: str
 
 
 def _occurs(meter: Meter, xs: Any, value: Any, low: int, high: int) -> bool:
-    if has_between(meter, xs, value, low if low > 0 else 0, high if high > 0 else 0):
+    start, end = low if low > 0 else 0, high if high > 0 else 0
+    if end - start <= 32 and xs.__class__ is tuple:  # A copy is quicker than the exception of a failed ``index``.
+        meter.fuel -= SETUP
+        if value in xs[start:end]:
+            return True
+    elif has_between(meter, xs, value, start, end):
         return True
     if low < 0 or high > len(xs):
         raise Undefined

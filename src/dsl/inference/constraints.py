@@ -1,5 +1,6 @@
 """The state of inference: equations, and the rules that must wait until more of a type is known."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from expecto_tasks.dsl.inference.unification import Unknown, describe, occurs, r
 from expecto_tasks.dsl.nodes import NOWHERE, Expr, Span
 from expecto_tasks.dsl.types import Type
 
+_NUMBERED_PART = re.compile(r"\.\d")
 _QUOTED_LENGTH = 40
 
 
@@ -38,6 +40,9 @@ class Constraints:
         self._running = False
 
     def fail(self, span: Span, cause: str) -> NoReturn:
+        # In ``p.0`` the ``.0`` is a real, which begins another statement, so the fault shows as one of ``p``.
+        if _NUMBERED_PART.match(self.source, span.end):
+            cause += "; the parts of a tuple are `t[0]`, `t[1]` and so on"
         raise SpecError.at(self.source, span, cause)
 
     def quoted(self, node: Expr) -> str:

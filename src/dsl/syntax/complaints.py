@@ -43,6 +43,8 @@ _HABITS = [
     (r"\[ (\w+ )?» :: |\[ [^\[\]]*: [^\[\]]*» : |(\w|\]) \[ [^\[\]]*» \.\. ", _SLICE),
     (r"\( [^\[\]{}]*» for ", "put a comprehension in square brackets, as in `sum([x * x for x in xs])`"),
     (r"for (\w+ » ,|» \() ", "a generator binds one name; read the parts of a tuple with `p[0]` and `p[1]`"),
+    (r"(var|let) » \( |(var|let) \w+ » , ", "a `var` binds one name; read the parts of a tuple with `p[0]` and `p[1]`"),
+    (r"[\w)\]] » \.\d+ ", "the parts of a tuple are `t[0]`, `t[1]` and so on"),
     (r"» \| ", "write `len(xs)` for a length, `abs(n)` for a magnitude, and `∨` for or"),
     (r"» \? |» elif |» if ", _IF),
     (r"(==|!=) » (¬|not) ", "put the negation in parentheses, as in `a == (¬b)`"),
