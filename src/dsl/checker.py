@@ -149,14 +149,18 @@ class Checker:
         meter.memo = {}
         return partial(self._evaluator.evaluate, meter)
 
-    def explain(self, *values: Any, limit: int = DEFAULT_LIMIT) -> Explanation:
-        """The verdict, with the clause that decides it."""
-        return self.explain_decoded(decode_arguments(self.parameters, values), limit)
+    def explain(self, *values: Any, limit: int = DEFAULT_LIMIT, verdict: Verdict | None = None) -> Explanation:
+        """The verdict, with the clause that decides it. A caller who has the ``verdict`` saves a second check."""
+        return self.explain_decoded(decode_arguments(self.parameters, values), limit, verdict)
 
-    def explain_decoded(self, arguments: Sequence[Any], limit: int = DEFAULT_LIMIT) -> Explanation:
+    def explain_decoded(
+        self, arguments: Sequence[Any], limit: int = DEFAULT_LIMIT, verdict: Verdict | None = None
+    ) -> Explanation:
         from expecto_tasks.dsl.explainer import explain
 
-        return explain(self._entry, self._evaluator, arguments, self.check_decoded(arguments, limit), limit)
+        if verdict is None:
+            verdict = self.check_decoded(arguments, limit)
+        return explain(self._entry, self._evaluator, arguments, verdict, limit)
 
     def refutes(self, *values: Any, limit: int = DEFAULT_LIMIT) -> bool:
         """Whether the entry is false on these values whatever the informal definitions mean."""

@@ -63,7 +63,7 @@ def _check_arguments(checker: Checker, text: str) -> int:
         verdict = _verdict(checker, values)
     except (TextError, ArgumentError) as error:
         raise ExpectoError(f"--args: {error}") from None
-    _say(str(verdict or checker.explain(*values)))
+    _say(str(verdict or checker.explain(*values, verdict=verdict)))
     return PASSED if verdict else FAILED
 
 
@@ -78,7 +78,7 @@ def _check_pairs(checker: Checker, path: str) -> int:
             continue
         counts[verdict.outcome] += 1
         explained = not verdict and counts["reject"] + counts["unknown"] <= _EXPLAINED_PAIRS
-        _say(f"line {record.line}: {checker.explain(*record.value) if explained else verdict}")
+        _say(f"line {record.line}: {checker.explain(*record.value, verdict=verdict) if explained else verdict}")
     if not counts:
         raise ExpectoError(
             f"{printable(path)}: there is nothing to check; put one JSON array of arguments on each line"
