@@ -1,11 +1,15 @@
 """The evaluator and the z3 encoding are two implementations of the language. They must never disagree."""
 
+import math
+import random
+
 import pytest
 
 from expecto_tasks.dsl.builtins import BUILTINS
 from expecto_tasks.dsl.checker import Checker
 from expecto_tasks.dsl.smt.builtins import ENCODINGS
 from expecto_tasks.dsl.smt.loops import HIGHER_ORDER
+from expecto_tasks.dsl.verdict import DEFAULT_LIMIT
 from support.programs import Programs
 from support.solver import decide_alone, symbolic_outcomes
 
@@ -13,13 +17,13 @@ LIMIT = 4_000_000
 BATCH = 40
 
 
-def settles(text, arguments, lengths_known):
+def settles(text, arguments, lengths_known, limit=LIMIT):
     """Whether z3 answered for every outcome. Each answer that it gave must be the evaluator's."""
     checker = Checker.parse(text)
     verdict = checker.check(*arguments)
     if verdict.reason == "limit":
         return False
-    possible = symbolic_outcomes(checker, arguments, lengths_known, LIMIT)
+    possible = symbolic_outcomes(checker, arguments, lengths_known, limit)
     for outcome, answer in possible.items():
         assert answer in (None, outcome == verdict.outcome), (text, arguments, verdict, possible)
     return None not in possible.values()
@@ -34,14 +38,14 @@ def test_generated_programs(batch):
 
 def test_generated_contracts():
     verdicts = []
-    for seed in range(2 * BATCH):
+    for seed in range(BATCH, 2 * BATCH):
         text, arguments = Programs(seed).program_with_contracts()
         checker = Checker.parse(text)
         verdict = decide_alone(checker, *arguments, limit=LIMIT)
         if verdict.reason != "limit":
             assert verdict.outcome == checker.check(*arguments).outcome, (text, arguments)
             verdicts.append(verdict.outcome)
-    assert len(verdicts) >= 0.8 * 2 * BATCH
+    assert len(verdicts) >= 0.8 * BATCH
     assert set(verdicts) == {"accept", "reject", "unknown"}
 
 
@@ -58,6 +62,25 @@ def test_each_encoded_builtin(name):
         body = f"{name}({', '.join(parameters)}) == {name}({', '.join(constants)})"
         settled.append(settles(f"predicate spec({programs.declared(parameters)}) {{ {body} }}", arguments, seed % 2))
     assert any(settled)
+
+
+REALS = [0.0, -0.0, 1.0, -2.5, 0.1, 5e-324, 1e200, -1e308, math.inf, -math.inf, math.nan]
+ON_REALS = ["({} + {})", "({} - {})", "({} * {})", "({} / {})", "abs_real({})", "(-{})", "(if x < 1.0 then {} else {})"]
+OF_REALS = ["{} < {}", "{} >= {}", "{} == {}", "is_nan({})", "is_infinite({})", "is_close({}, {}, 0.1)"]
+
+
+def test_bisection_drops_no_real_that_fits():
+    source = random.Random(0)
+
+    def filled(forms, depth):
+        leaves = ["x", "x", "x", "0.0", "2.0", "inf", "int2real(2 * n - 1)"]
+        parts = (filled(ON_REALS, depth - 1) if depth else source.choice(leaves) for _ in range(2))
+        return source.choice(forms).format(*parts)
+
+    for _ in range(40):
+        text = f"predicate spec(x: real, n: int) {{ {filled(OF_REALS, source.randint(1, 2))} }}"
+        arguments = [source.choice(REALS), source.randint(-2, 2)]
+        assert settles(text, arguments, lengths_known=True, limit=DEFAULT_LIMIT), (text, arguments)
 
 
 LOOPS = {

@@ -32,6 +32,15 @@ HISTOGRAM = """function histogram(s: string) -> (r: map[char, int]) {
 SHUFFLED = "function shuffled(a: list[int]) -> (r: list[int]) { ensure list2multiset(r) == list2multiset(a) }"
 PREFIX = "function start(s: string) -> (r: string) { ensure prefixof(r, s) ∧ len(r) > 0 }"
 FACTORIAL = "function factorial(n: int) -> int { if n <= 0 then 1 else n * factorial(n - 1) }"
+SQRT = "function approx(x: real) -> (r: real) { ensure r >= 0.0 ∧ abs_real(r * r - x) < 1e-6 }"
+EXACT_SQRT = "function exact(x: real) -> (r: real) { ensure r >= 0.0 ∧ r * r == x }"
+ROUNDED = "function rounded(x: real) -> (r: int) { ensure abs_real(int2real(r) - x) <= 0.5 }"
+PRIME = "predicate prime(p: int) { p > 1 ∧ ∀(k) :: 2 <= k < p ==> p % k != 0 }"
+NEXT_PRIME = f"""{PRIME} function next_prime(a: int) -> (r: int) {{
+    ensure r > a ∧ prime(r); ensure ∀(k) :: a < k < r ==> ¬prime(k) }}"""
+FACTORS = f"{PRIME} function factors(a: int) -> (r: list[int]) {{ ensure product(r) == a ∧ all(prime, r) }}"
+PALINDROME = """function longest(a: string) -> (r: string) { ensure prefixof(r, a) ∧ r == reverse(r);
+    ensure ∀(w: string) :: prefixof(w, a) ∧ w == reverse(w) ==> len(w) <= len(r) }"""
 
 CASES = [
     # Quantifiers without bounds.
@@ -56,6 +65,9 @@ CASES = [
     ("", '∃(a: string) :: s < a < s + "\\0"', {"s": "ab"}, "reject"),
     ("", "∃(x: real) :: 0.0 < x < y", {"y": 5e-324}, "reject"),
     ("", "∃(x: real) :: x + 1.0 == x ∧ x < y", {"y": math.inf}, "accept"),
+    ("", "∃(x: real) :: real2int(x) == n ∧ -2.5 < x < 9.0", {"n": -3}, "accept"),
+    ("", "∃(x: real) :: real2int(x) == n ∧ -2.5 < x < 9.0", {"n": -4}, "reject"),
+    ("", "∃(x: real) :: abs_real(x * x * x - 2.0 * x - y) < 1e-9", {"y": 5.0}, "accept"),
     ("", "∀(x: real) :: x == x", {}, "reject"),
     ("", "∀(c: char) :: c >= '\\0' ∧ c <= '\\u{10ffff}'", {}, "accept"),
     ("", "∀(s: string) :: len(s) > 0 ==> s[0] >= '\\0'", {}, "accept"),
@@ -116,6 +128,22 @@ CASES = [
     (SHUFFLED, "sum(shuffled(xs)) != 7", {"xs": [1, 1, 2, 3]}, "reject"),
     (PREFIX, 'start(s) == "he"', {"s": "hello"}, "accept"),
     (PREFIX, 'start(s) == "el"', {"s": "hello"}, "reject"),
+    # Contracts on reals.
+    (SQRT, "approx(2.0) == y", {"y": 1.5}, "reject"),
+    (SQRT, "abs_real(approx(2.0) - y) < 1e-4", {"y": 1.41421}, "accept"),
+    (SQRT, "abs_real(approx(2.0) + approx(3.0) - y) < 1e-4", {"y": 3.14626}, "accept"),
+    (SQRT, "abs_real(approx(2.0) + approx(3.0) - y) < 1e-4", {"y": 3.1466}, "reject"),
+    (SQRT, "is_close(2.0 * approx(9.0), y, 1e-5)", {"y": 6.0}, "accept"),
+    (SQRT, "is_close(2.0 * approx(9.0), y, 1e-5)", {"y": 6.001}, "reject"),
+    (SQRT, "approx(y) >= 0.0", {"y": -1.0}, "unknown (undefined)"),
+    (EXACT_SQRT, "exact(9.0) == y", {"y": 2.0}, "reject"),
+    (EXACT_SQRT, "exact(2.0) == y", {"y": math.sqrt(2)}, "unknown (undefined)"),
+    (ROUNDED, "rounded(y) == 14", {"y": 14.5}, "accept"),
+    (ROUNDED, "rounded(y) == 15", {"y": 14.5}, "accept"),
+    (ROUNDED, "rounded(y) == 16", {"y": 14.5}, "reject"),
+    # Contracts whose results are easy to check and hard to find.
+    (FACTORS, "factors(1092) == xs", {"xs": [2, 2, 3, 7, 13]}, "accept"),
+    (PALINDROME, 'longest("abac") == s', {"s": "aba"}, "accept"),
     # One meaning of division, in z3 too.
     ("", "∀(a: int, b: int) :: a + a == 6 ∧ b + b == -4 ==> a / b == -1 ∧ a % b == 1 ∧ -a / -b == -2", {}, "accept"),
     ("", "∃(q: int, b: int) :: b + b == 0 ∧ q == n / b", {"n": 3}, "unknown (undefined)"),
@@ -134,6 +162,11 @@ def test_verdict(definitions, body, values, expected):
     checker = checker_of(definitions, body, values)
     assert str(checker.check(*values.values())) == expected
     assert str(decide_alone(checker, *values.values())) == expected
+
+
+@pytest.mark.parametrize(("n", "outcome"), [(28, "accept"), (30, "reject")])
+def test_the_evaluator_judges_the_results_that_z3_proposes(n, outcome):
+    assert checker_of(NEXT_PRIME, "next_prime(23) == n + 1", ["n"]).check(n).outcome == outcome
 
 
 @pytest.mark.parametrize(
@@ -217,6 +250,8 @@ def test_a_partial_specification_is_refuted_only_if_false_whatever_its_informal_
         ("", "true", True, False),
         ("", "n > 0 ∧ n < 0", False, True),
         ("", "len(xs) >= 0", True, False),
+        ("", "count(xs, n) >= 0", True, False),
+        ("", "gcd(n, len(xs)) < 0", False, True),
         ("", "xs[0] == xs[0]", True, False),
         ("", "n / 0 == 1", False, False),
         ("", "len(xs) == 40 ∧ xs[39] == n", True, True),

@@ -1,6 +1,7 @@
 """The builtins that have an exact counterpart in z3. Any other, or any that returns ``None``, is left opaque."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 
 import z3
@@ -17,6 +18,7 @@ Encoding = Callable[..., Value | None]
 """Takes the session, the type of the result, and the arguments."""
 
 _LONGEST_SORTED = 16
+_NEVER_NEGATIVE = ("len", "count", "cardinality", "gcd", "lcm", "isqrt")
 _CHARACTER_CLASSES = {
     "is_digit": ("09",),
     "is_upper": ("AZ",),
@@ -29,6 +31,13 @@ _CHARACTER_CLASSES = {
 
 def as_truth(formula: Formula | None) -> Value | None:
     return None if formula is None else truth(formula)
+
+
+def with_known_sign(name: str, value: Value) -> Value:
+    """The result of a builtin. z3 knows nothing of an opaque one, not even that a count is never negative."""
+    if name not in _NEVER_NEGATIVE or not z3.is_app_of(value.shape, z3.Z3_OP_UNINTERPRETED):
+        return value
+    return replace(value, shape=choose(value.shape < 0, -value.shape, value.shape))
 
 
 def tally(session: Session, conditions: Sequence[Formula]) -> Value:
@@ -188,6 +197,16 @@ def _floor(session: Session, result: Type, number: Value) -> Value:
     return Value(INT, z3.ToInt(z3.fpToReal(term, term.ctx)), finite)
 
 
+def _is_close(session: Session, result: Type, *arguments: Value) -> Value:
+    a, b, tolerance = map(session.term, arguments)
+    context, nearest = a.ctx, z3.RNE(a.ctx)
+    sizes = [z3.fpAbs(side, context) for side in (a, b)]
+    scale = z3.fpMax(z3.fpMax(session.sorts.literal(REAL, 1.0), sizes[0], context), sizes[1], context)
+    distance = z3.fpAbs(z3.fpSub(nearest, a, b, context), context)
+    near = z3.fpLEQ(distance, z3.fpMul(nearest, tolerance, scale, context), context)
+    return truth(any_of((z3.fpEQ(a, b, context), both(near, negated(z3.fpIsInf(scale, context))))))
+
+
 def _in_ranges(ranges: Sequence[str], char: Term) -> Formula:
     return any_of([both(char >= ord(ends[0]), char <= ord(ends[1])) for ends in ranges])
 
@@ -243,6 +262,7 @@ ENCODINGS: dict[str, Encoding] = {
     "abs_real": _direct(lambda number: z3.fpAbs(number, number.ctx)),
     "is_nan": _direct(lambda number: z3.fpIsNaN(number, number.ctx)),
     "is_infinite": _direct(lambda number: z3.fpIsInf(number, number.ctx)),
+    "is_close": _is_close,
     "int2real": _direct(lambda n: z3.fpRealToFP(z3.RNE(n.ctx), z3.ToReal(n), z3.Float64(n.ctx), n.ctx)),
     "real2int": _floor,
     "list2set": gathered,

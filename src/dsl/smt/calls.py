@@ -73,7 +73,7 @@ class Calls:
                 return evaluated
         self._concrete_depth += 1
         try:
-            with self._encoder.coarsely(False):
+            with self._encoder.coarsely(self._encoder.always_coarse):
                 return self._inlined(definition, arguments)
         finally:
             self._concrete_depth -= 1

@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from expecto_tasks.dsl.smt.encoder import Encoder
 
 
+class NoHint(Exception):
+    """A contract allows none of the session's hints."""
+
+
 def result_of(encoder: Encoder, contract: Definition, arguments: Sequence[Value]) -> Value:
     if any(argument.defined is False for argument in arguments):
         return undefined(contract.result.type)
@@ -40,10 +44,21 @@ def result_of(encoder: Encoder, contract: Definition, arguments: Sequence[Value]
         return value.true, value.dependencies
 
     is_concrete = all(argument.is_known for argument in plain)
-    result = _solved(encoder, contract, plain, ensured) if is_concrete else None
+    result = None
+    if encoder.session.hints is not None:
+        result = _hinted(contract, encoder.session.hints if is_concrete else (), ensured)
+    elif is_concrete:
+        result = _solved(encoder, contract, plain, ensured)
     result = result or _open(encoder, contract, plain, ensured)
     defined = all_of([allowed.true, *(argument.defined for argument in arguments)])
     return result.given(defined, dependencies_of([allowed, *arguments]))
+
+
+def _hinted(contract: Definition, hints: Sequence[Value], ensured: Goal) -> Value:
+    for hint in hints:
+        if hint.type == contract.result.type and ensured([hint])[0] is True:
+            return hint
+    raise NoHint
 
 
 def _solved(encoder: Encoder, contract: Definition, arguments: Sequence[Value], ensured: Goal) -> Value | None:
@@ -62,6 +77,8 @@ def _solved(encoder: Encoder, contract: Definition, arguments: Sequence[Value], 
         return first
     result = fresh_result(encoder, type_, ensured)
     holds, dependencies = ensured([result])
+    if first:
+        session.witnesses.append(session.term(result) == session.term(first))
     # Some result exists whatever is chosen elsewhere. If others exist only for some choices, they are among these too.
     fact = both(holds, session.term(result) == _choice(encoder, contract, arguments))
     return Value(type_, result.shape, True, session.fact(fact, dependencies | result.dependencies | {CHOICE}))

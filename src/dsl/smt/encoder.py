@@ -49,11 +49,11 @@ Scope = dict[Variable, Value | Lazy]
 
 
 class Encoder:
-    def __init__(self, session: Session, program: nodes.Program) -> None:
+    def __init__(self, session: Session, program: nodes.Program, coarse: bool = False) -> None:
         self.session = session
         self.analysis = analysis_of(program)
         self.calls = Calls(self)
-        self.coarse = False
+        self.coarse = self.always_coarse = coarse
         self._depth = 0
 
     @contextmanager
@@ -148,7 +148,8 @@ class Encoder:
         # Of the builtins that are not partial, only a NaN or the size of an infinite set makes one undefined.
         total = not builtin.partial and builtin.name != "len" and all(is_plain(value.type) for value in arguments)
         operation = self.analysis.call(callee)
-        return self.strict(operation, arguments, lambda *plain: encoding(self.session, result, *plain), total)
+        value = self.strict(operation, arguments, lambda *plain: encoding(self.session, result, *plain), total)
+        return builtins.with_known_sign(builtin.name, value)
 
     def _evaluated(self, node: Expr, scope: Scope) -> Value | None:
         operation = self.analysis.whole(node)

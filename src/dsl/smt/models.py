@@ -125,13 +125,17 @@ def _without_stores(array: Term) -> Term:
     return array
 
 
+def real_of(term: Term) -> float:
+    if term.isNaN():
+        return math.nan
+    return float(struct.unpack(">d", z3.simplify(z3.fpToIEEEBV(term, term.ctx)).as_long().to_bytes(8))[0])
+
+
 def _scalar(type_: Type, term: Term) -> Any:
     if type_ == BOOL and (z3.is_true(term) or z3.is_false(term)):
         return z3.is_true(term)
     if type_ == REAL and z3.is_fp_value(term):
-        if term.isNaN():
-            return math.nan
-        return struct.unpack(">d", z3.simplify(z3.fpToIEEEBV(term, term.ctx)).as_long().to_bytes(8))[0]
+        return real_of(term)
     if type_ in (INT, CHAR) and z3.is_int_value(term):
         digits = term.as_string()
         number = -decimal_value(digits[1:]) if digits.startswith("-") else decimal_value(digits)

@@ -1,12 +1,15 @@
 """Asking z3. "Unsatisfiable" always holds of the language too; a model counts only once it is confirmed."""
 
 import copy
+from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
 from typing import Any
 
 import z3
 
 from expecto_tasks.dsl.runtime.undefined import LimitReached
+from expecto_tasks.dsl.smt import intervals
 from expecto_tasks.dsl.smt.logic import Formula, Term, all_of, both, implies, negated
 from expecto_tasks.dsl.smt.models import Model, NoValue
 from expecto_tasks.dsl.smt.session import Session
@@ -26,12 +29,13 @@ from expecto_tasks.dsl.smt.symbolic import (
 )
 from expecto_tasks.dsl.types import MapType, MultisetType
 
-RLIMIT_WORK = 20
+RLIMIT_WORK = 40
 """One unit of z3's resource count, in the evaluator's units."""
 
 _CALL_WORK = 30_000
 _FIRST_TRY_RLIMIT = 100_000
 _CORRECTIONS = 40
+_CANDIDATES = 4
 
 # Some of z3's procedures hardly count their work. This is for them alone, and far beyond what any rlimit allows.
 _BACKSTOP_MILLISECONDS = 10_000
@@ -66,14 +70,16 @@ class Query:
         formula = both(self._formula, extra)
         if formula is False:
             return Refusal.IMPOSSIBLE
+        with suppress(intervals.Undecided):
+            return self._bisected(self._session.sorts.formula(formula))
         # The plain core starts ten times sooner. The full solver adds quantifier elimination and bit-blasting.
         context = self._session.sorts.context
         answer = self._ask(z3.SimpleSolver(context), formula, _FIRST_TRY_RLIMIT)
         return self._ask(z3.Solver(ctx=context), formula, None) if answer is Refusal.GAVE_UP else answer
 
-    def confirmed(self) -> Answer:
+    def confirmed(self, guesses: Sequence[Formula] = ()) -> Answer:
         finite = [symbol for symbol in self._symbols if isinstance(symbol.type, MapType | MultisetType)]
-        self._guesses = [self._session.sorts.small(symbol.type, symbol.term) for symbol in finite]
+        self._guesses = [*guesses, *(self._session.sorts.small(symbol.type, symbol.term) for symbol in finite)]
         for _ in range(_CORRECTIONS):
             answer = self.unconfirmed(all_of(self._guesses))
             if isinstance(answer, Refusal):
@@ -95,11 +101,22 @@ class Query:
         other._formula = z3.substitute(self._session.sorts.formula(self._formula), *replacements)
         return other
 
+    def _bisected(self, formula: Term) -> Answer:
+        session = self._session
+        for tried, values in enumerate(intervals.candidates(session.sorts, formula, session.left // 2)):
+            at_values = all_of([z3.simplify(z3.substitute(formula, *values)), *(one == other for one, other in values)])
+            answer = self._ask(z3.SimpleSolver(formula.ctx), at_values, _FIRST_TRY_RLIMIT)
+            if isinstance(answer, Model):
+                return answer
+            if answer is Refusal.GAVE_UP or tried == _CANDIDATES:
+                raise intervals.Undecided
+        return Refusal.IMPOSSIBLE
+
     def _ask(self, solver: Any, formula: Formula, rlimit: int | None) -> Answer:
         session = self._session
         session.spend(_CALL_WORK)
         # One query never takes all that is left, since another may yet decide the matter.
-        share = 1 + (session.limit - session.work) // RLIMIT_WORK // 2
+        share = 1 + session.left // RLIMIT_WORK // 2
         solver.set(rlimit=min(share, rlimit or share, 2**31), timeout=_BACKSTOP_MILLISECONDS, ctrl_c=False)
         before = _resource_count(solver)
         try:

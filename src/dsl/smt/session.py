@@ -41,6 +41,10 @@ class Session:
         self.work = 0
         self.uninterpreted = uninterpreted
         self.met_informal = False
+        self.witnesses: list[Formula] = []
+        """For each contract with several results, that it has the one that was found first."""
+        self.hints: Sequence[Value] | None = None
+        """If set, a contract gets the first of these that it allows, so that only an acceptance counts."""
         self._evaluate = evaluate
         self._numbers = itertools.count()
         self._functions: dict[Hashable, Any] = {}
@@ -49,6 +53,10 @@ class Session:
     @cached_property
     def sorts(self) -> Sorts:
         return Sorts(self.spend)
+
+    @property
+    def left(self) -> int:
+        return self.limit - self.work
 
     def spend(self, work: int) -> None:
         self.work += work

@@ -84,6 +84,11 @@ class Sorts:
             self._sorts[type_] = self._new_sort(type_)
         return self._sorts[type_]
 
+    @property
+    def has_reals(self) -> bool:
+        """Whether any term so far is a real."""
+        return REAL in self._sorts
+
     def constant(self, type_: Type) -> Term:
         return z3.Const(self.name(), self.sort(type_))
 
