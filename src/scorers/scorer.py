@@ -1,5 +1,6 @@
 """The Inspect scorer that classifies a specification or an assertion."""
 
+from inspect_ai.log import transcript
 from inspect_ai.scorer import Score, Scorer, Target, scorer
 from inspect_ai.solver import TaskState
 
@@ -13,7 +14,7 @@ from expecto_tasks.scorers.scoring import score_answer
 from expecto_tasks.scorers.settings import Settings
 from expecto_tasks.scorers.summary import summarise
 
-__all__ = ["classes", "score_state", "specification"]
+__all__ = ["classes", "score_state", "solver_failed", "specification"]
 
 
 @scorer(metrics=[classes()])
@@ -28,13 +29,23 @@ def specification(threshold: float = 50, max_pairs: int | None = None, seed: int
     with short_errors():
         settings = Settings(threshold, max_pairs, seed)
 
-    async def score(state: TaskState, target: Target) -> Score:
-        return await score_state(state, settings)
+    async def score(state: TaskState, target: Target) -> Score | None:
+        return None if solver_failed() else await score_state(state, settings)
 
     return score
 
 
 scorer(metrics=[classes()])(bare(specification))
+
+
+def solver_failed() -> bool:
+    """``inspect score`` also hands over the samples that ended in an error, and these must get no class."""
+    for event in transcript().events:
+        if event.event == "error":
+            return True
+        if event.event == "span_begin" and event.type == "scorers":
+            break
+    return False
 
 
 async def score_state(state: TaskState, settings: Settings) -> Score:

@@ -15,6 +15,7 @@ from inspect_ai.solver import generate
 
 from expecto_tasks.custom.task import custom
 from expecto_tasks.scorers.metrics import classes
+from expecto_tasks.scorers.scorer import specification
 from support.openai_server import MODEL, SERVER_ERROR, OpenAIServer, fenced
 from support.scoring import DOUBLE
 
@@ -73,6 +74,7 @@ def test_a_failed_sample_has_no_class_and_a_retry_gives_the_metrics_of_an_unbrok
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
         broken = run(dataset, server, tmp_path, model=MODEL, max_retries=0)
+        rescored = inspect_ai.score(broken, specification(), action="overwrite", model="none")
         outage.clear()
         server.requests.clear()
         (retried,) = inspect_ai.eval_retry(broken, log_dir=str(tmp_path / "retry"))
@@ -80,6 +82,7 @@ def test_a_failed_sample_has_no_class_and_a_retry_gives_the_metrics_of_an_unbrok
         unbroken = run(dataset, server, tmp_path)
     assert [sample.id for sample in broken.samples if sample.error and not sample.scores] == ["exact"]
     assert sum(figures(broken)[f"{name}_count"] for name in ("S&C", "S", "C", "W")) == 3
+    assert figures(rescored) == figures(broken)
     assert figures(retried) == figures(unbroken)
 
 
