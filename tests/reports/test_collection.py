@@ -74,7 +74,7 @@ def test_one_dataset_in_two_places_is_one_study(tmp_path):
 
 
 def test_how_requests_are_delivered_changes_nothing(tmp_path):
-    write_log(tmp_path, [sample("0", "S&C")], model_base_url="http://127.0.0.1:1/v1")
+    write_log(tmp_path, [sample("0", "S&C")], model_base_url="http://127.0.0.1:1/v1", model_args={"client_timeout": 9})
     write_log(tmp_path, [sample("1", "W")], model_base_url="http://127.0.0.1:2/v1", generate={"max_connections": 2})
     assert runs_in(tmp_path) == {("apps", "ts"): ["S&C", "W"]}
 

@@ -6,7 +6,9 @@ import pypdf
 import pytest
 
 from expecto_tasks.cli.main import main
+from expecto_tasks.reports import figures
 from expecto_tasks.reports.build import write_report
+from expecto_tasks.reports.collection import collect
 from expecto_tasks.scorers.grade import Counterexample
 from support.browser import chromium
 from support.logs import grade, read_csv, sample, samples, write_log
@@ -73,6 +75,24 @@ def test_runs_of_one_name_get_folders_of_their_own(tmp_path, capsys):
     written = sorted((tmp_path / "out").glob("runs/deepsynth/*/sample_results.json"))
     assert [json.loads(path.read_text())[0]["reward"] for path in written] == [1.0, 0.0]
     assert "a/[bold]c" in capsys.readouterr().out
+
+
+def test_a_sweeps_folder_has_its_own_samples_though_the_tables_join_it_with_another(tmp_path, monkeypatch):
+    monkeypatch.setattr("expecto_tasks.reports.sections.Section.figure", lambda _: None)
+    write_log(tmp_path / "runs/easy/ts/logs", [sample("1", "S&C")])
+    write_log(tmp_path / "runs/hard/ts/logs", [sample("2", "W")])
+    write_report(tmp_path)
+    written = {path.parts[-3]: json.loads(path.read_text()) for path in tmp_path.glob("runs/*/*/sample_results.json")}
+    assert {name: [row["id"] for row in rows] for name, rows in written.items()} == {"easy": ["1"], "hard": ["2"]}
+    assert [row["classified"] for row in read_csv(tmp_path / "tables/classes.csv")] == ["2"]
+
+
+def test_our_number_stands_at_our_bar_and_not_at_the_published_mark(tmp_path):
+    write_log(tmp_path, samples(*["W"] * 127), papers_data=True)
+    figure = figures.bars_by_class(collect(tmp_path).studies, calls=True)
+    classes, calls = figure.axes
+    assert (classes.lines[0].get_ydata()[0], classes.texts[0].get_text(), classes.texts[0].xy[1]) == (59, "0", 0)
+    assert (calls.lines[0].get_xdata()[0], calls.texts[0].get_text(), calls.texts[0].xy[0]) == (27.29, "2.00", 2)
 
 
 def test_the_page_shows_its_charts_and_the_label(page):

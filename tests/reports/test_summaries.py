@@ -110,3 +110,13 @@ def test_a_replay_is_labelled_in_every_table_and_every_form(tmp_path):
     for table in [*tables_of(tmp_path).values(), summaries.samples(collect(tmp_path).studies)]:
         for text in (table.csv(), table.markdown(), table.latex()):
             assert "not a measurement of a model" in text
+
+
+def test_notes_warn_of_runs_of_unequal_size_and_of_the_assumed_price(tmp_path):
+    write_log(tmp_path, samples("S&C", "W"))
+    write_log(tmp_path, samples("W", "W"), solver="topdown")
+    assert "differ in size" not in tables_of(tmp_path)["Classes"].markdown()
+    write_log(tmp_path, samples("S&C"), solver="mono")
+    tables = tables_of(tmp_path)
+    assert "The runs on APPS differ in size" in tables["Classes"].markdown()
+    assert "an assumed price, which may be out of date: $0.40" in tables["Cost"].notes[-1]

@@ -11,7 +11,7 @@ from typing import Any
 from expecto_tasks.core.files import atomic_write
 from expecto_tasks.reports import layout, summaries
 from expecto_tasks.reports.collection import collect
-from expecto_tasks.reports.results import Results, Run, SampleResult, Study
+from expecto_tasks.reports.results import Results, SampleResult, Study
 from expecto_tasks.reports.tables import Table
 from expecto_tasks.scorers.rows import result_row
 
@@ -45,8 +45,8 @@ def write_report(source: Path, output: Path | None = None) -> Report:
         for ending, text in {"csv": table.csv(), "md": table.markdown(), "tex": table.latex()}.items():
             write(f"{stem}.{ending}", text)
 
-    for run, path in _run_folders(results.studies, logs).items():
-        rows = [_row(sample) for sample in run.samples]
+    for path, samples in _run_folders(results.studies, logs).items():
+        rows = [_row(sample) for sample in samples]
         write(path / layout.SAMPLE_RESULTS, json.dumps(rows, indent=2, ensure_ascii=False) + "\n")
     write_table(f"{layout.TABLES}/samples", summaries.samples(results.studies))
 
@@ -69,26 +69,24 @@ def _row(sample: SampleResult) -> dict[str, Any]:
     return {**row, "epoch": sample.epoch, **({} if sample.reward is None else {"reward": sample.reward})}
 
 
-def _run_folders(studies: Sequence[Study], logs: Path) -> dict[Run, Path]:
-    """Relative to the output folder. A run that ``expecto run`` made keeps its own, and no two runs share one."""
-    swept = {run: _sweep_folder(run, logs) for study in studies for run in study.runs}
-    named = {
-        run: swept[run] or Path(layout.RUNS, layout.slug(study.conditions.benchmark), layout.slug(run.strategy.config))
-        for study in studies
-        for run in study.runs
-    }
-    claims, own_claims = Counter(named.values()), Counter(swept.values())
+def _run_folders(studies: Sequence[Study], logs: Path) -> dict[Path, list[SampleResult]]:
+    """Relative to the output folder. A folder that ``expecto run`` made gets its own results, and no others."""
+    claims: list[tuple[Path, list[SampleResult], bool, str]] = []
     for study in studies:
         for run in study.runs:
-            if claims[named[run]] > 1 and not (swept[run] and own_claims[swept[run]] == 1):
-                digest = hashlib.sha256(ascii((study.name.key, run.name.key)).encode()).hexdigest()[:8]
-                named[run] = named[run].with_name(f"{named[run].name}@{layout.slug(study.conditions.model)}-{digest}")
-    return named
+            digest = hashlib.sha256(ascii((study.name.key, run.name.key)).encode()).hexdigest()[:8]
+            suffix = f"@{layout.slug(study.conditions.model)}-{digest}"
+            swept = [folder for folder in run.by_folder if folder != logs and _is_swept(folder)]
+            claims += [(folder.parent.relative_to(logs), run.by_folder[folder], True, suffix) for folder in swept]
+            if len(swept) < len(run.by_folder):
+                path = Path(layout.RUNS, layout.slug(study.conditions.benchmark), layout.slug(run.strategy.config))
+                claims.append((path, run.samples, False, suffix))
+    claimants, owners = Counter(path for path, *_ in claims), Counter(path for path, _, own, _ in claims if own)
+    return {
+        path if claimants[path] == 1 or (own and owners[path] == 1) else path.parent / (path.name + suffix): samples
+        for path, samples, own, suffix in claims
+    }
 
 
-def _sweep_folder(run: Run, logs: Path) -> Path | None:
-    latest = run.logs[-1].parent
-    parts = latest.resolve().parts
-    if len(parts) > 4 and parts[-1] == layout.LOGS and parts[-4] == layout.RUNS and latest != logs:
-        return latest.parent.relative_to(logs)
-    return None
+def _is_swept(folder: Path) -> bool:
+    return folder.resolve().match(f"{layout.RUNS}/*/*/{layout.LOGS}")

@@ -80,7 +80,11 @@ def _runs(logs: Sequence[Log], study: Name, notices: list[str]) -> list[Run]:
         own = [log for log in logs if log.strategy == strategy]
         samples, repeated = _latest_samples(own)
         planned = {(sample.id, sample.epoch) for sample in samples}.union(*(log.planned for log in own))
-        runs.append(Run(strategy, name, samples, len(planned), [log.path for log in own]))
+        by_folder = {
+            folder: _latest_samples([log for log in own if log.path.parent == folder])[0]
+            for folder in dict.fromkeys(log.path.parent for log in own)
+        }
+        runs.append(Run(strategy, name, samples, len(planned), by_folder))
         if repeated:
             notices.append(
                 f"{study.label}, {name.label}: later runs of the same samples replaced {repeated} of the results"

@@ -109,6 +109,7 @@ def bars_by_class(studies: Sequence[Study], calls: bool = False) -> Figure:
 
 def _class_bars(axes: Axes, study: Study, looks: dict[str, tuple[str, str, str]]) -> None:
     width = 0.84 / len(study.runs)
+    tallest = max(run.classes()[name] for run in study.runs for name in CLASSES)
     for index, run in enumerate(study.runs):
         colour, hatch, _ = looks[run.name.label]
         places = [place + (index - (len(study.runs) - 1) / 2) * width for place in range(len(CLASSES))]
@@ -120,7 +121,7 @@ def _class_bars(axes: Axes, study: Study, looks: dict[str, tuple[str, str, str]]
             mark = 0 if theirs is None else theirs * run.epochs
             if theirs is not None:
                 axes.plot(place, mark, **_PUBLISHED)
-            above = (place, max(count, mark))
+            above = (place, _clear_of(mark, count, room=0.15 * tallest))
             axes.annotate(str(count), above, (0, 4), textcoords="offset points", ha="center", fontsize=7)
     axes.set_xticks(range(len(CLASSES)), CLASSES)
     axes.set(title=_wrapped(study.name.label, 40), ylabel="Samples")
@@ -130,18 +131,23 @@ def _class_bars(axes: Axes, study: Study, looks: dict[str, tuple[str, str, str]]
 
 
 def _call_bars(axes: Axes, study: Study, looks: dict[str, tuple[str, str, str]]) -> None:
-    for place, run in enumerate(study.runs):
+    means = [(run.mean_calls or 0, study.published(run, paper.MEAN_CALLS) or 0) for run in study.runs]
+    for place, (run, (ours, theirs)) in enumerate(zip(study.runs, means, strict=True)):
         colour, hatch, _ = looks[run.name.label]
-        ours, theirs = run.mean_calls or 0, study.published(run, paper.MEAN_CALLS)
         axes.barh(place, ours, 0.7, color=colour, hatch=hatch, edgecolor=INK, linewidth=0.5)
         if theirs:
             axes.plot(theirs, place, **_PUBLISHED)
-        beyond = (max(ours, theirs or 0), place)
+        beyond = (_clear_of(theirs, ours, room=0.2 * max(map(max, means))), place)
         axes.annotate(f"{ours:.2f}", beyond, (5, 0), textcoords="offset points", va="center", fontsize=7)
     _label_rows(axes, study.runs)
     axes.set_xlabel("Mean model calls for a sample")
     axes.margins(x=0.18)
     axes.grid(axis="y", visible=False)
+
+
+def _clear_of(mark: float, ours: float, room: float) -> float:
+    """Where our number starts: at its bar's end, unless the mark is in the way. Further off it reads as the mark's."""
+    return mark if ours < mark < ours + room else ours
 
 
 def threshold_curves(studies: Sequence[Study]) -> Figure:

@@ -10,6 +10,7 @@ _DELIVERY = {
     "batch",
     "cache",
     "cache_prompt",
+    "client_timeout",
     "max_connections",
     "max_retries",
     "stream_idle_timeout",
@@ -18,7 +19,7 @@ _DELIVERY = {
 
 
 def result_settings(generate: Mapping[str, Any]) -> dict[str, Any]:
-    """Inspect's generation settings, without those that only say how requests are delivered."""
+    """Inspect's generation settings or model arguments, without those that only say how requests are delivered."""
     return {key: value for key, value in sorted(generate.items()) if key not in _DELIVERY and value is not None}
 
 

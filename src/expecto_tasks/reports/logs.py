@@ -70,7 +70,7 @@ def read_log(path: Path) -> Log:
         version=spec.task_version,
         model=spec.model,
         host=host,
-        generation={**result_settings(generation), **spec.model_args},
+        generation=result_settings(generation) | result_settings(spec.model_args),
     )
     epochs = range(1, (spec.config.epochs or 1) + 1)
     planned = frozenset((str(sample_id), epoch) for sample_id in spec.dataset.sample_ids or () for epoch in epochs)

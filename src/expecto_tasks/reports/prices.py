@@ -1,4 +1,4 @@
-"""The one price that we know without being told: that of the paper's model at OpenAI."""
+"""The one price that we assume without being told: that of the paper's model at OpenAI."""
 
 from collections.abc import Mapping
 
@@ -10,9 +10,10 @@ LIST_PRICES: Mapping[str, Mapping[str, float]] = {
 """US dollars for a million tokens."""
 
 LIST_PRICE_NOTE = (
-    "Cost is what the log records, or else OpenAI's list price of April 2025 for GPT-4.1-mini. "
-    "Embeddings are not counted."
-)
+    "Cost follows the prices that the run was given. Without any, GPT-4.1-mini has an assumed price, which may be out "
+    "of date: ${input:.2f} for a million input tokens, ${input_cache_read:.2f} if cached, "
+    "and ${output:.2f} for output. Embeddings are not counted."
+).format(**LIST_PRICES["openai/gpt-4.1-mini"])
 
 
 def list_price(model: str, host: str | None) -> Mapping[str, float] | None:

@@ -104,7 +104,8 @@ class Run:
     name: Name
     samples: list[SampleResult]
     planned: int
-    logs: list[Path]
+    by_folder: Mapping[Path, list[SampleResult]]
+    """The results that each folder of its logs has on its own."""
 
     @property
     def grades(self) -> list[Grade]:

@@ -77,6 +77,8 @@ def provenance(studies: Sequence[Study]) -> list[str]:
     notes += [
         f"At most {pairs} pairs of each kind were scored on {', '.join(names)}." for pairs, names in capped.items()
     ]
+    if uneven := [study.name.label for study in studies if len({run.planned for run in study.runs}) > 1]:
+        notes.append(f"The runs on {', '.join(uneven)} differ in size, so their counts cannot be compared.")
     if any(run.epochs > 1 for _, run, _ in _each(studies)):
         notes.append("Each epoch of a problem counts as a sample.")
     return notes + _incompleteness(studies)
