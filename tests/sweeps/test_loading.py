@@ -9,6 +9,7 @@ from expecto_tasks.sweeps.loading import load_sweep, shipped_names
 from expecto_tasks.sweeps.sweep import Settings
 
 HEAD = "benchmarks: [apps]\nsolvers: [ts]\n"
+SUMS = "solvers: [ts]\nbenchmarks:\n  sums:\n    task: custom\n    options:\n"
 
 
 @pytest.fixture
@@ -78,6 +79,12 @@ def test_every_key(load):
     assert sweep.settings == Settings(2, limits, {"temperature": 0}, {"openai/a": price})
 
 
+def test_names_are_those_of_the_command_line(load):
+    sweep = load("benchmarks: [expecto_tasks/apps]\nsolvers: [expecto_tasks/ts, vanilla, without_tc, expecto_minus]")
+    assert sweep.runs == overrides.target(["apps"], ["ts", "vanilla", "without_tc", "expecto_minus"]).runs
+    assert set(map(repr, (config for _, config in sweep.runs))) <= {repr(c) for _, c in load_sweep("full").runs}
+
+
 def test_a_file_adds_solvers_to_what_it_includes(load):
     sweep = load("include: rq4\nsolvers: [mono]\nepochs: 3\n")
     assert (sweep.profile, names(sweep)[-1], len(sweep.runs), sweep.settings.epochs) == ("mine", "defects4j/mono", 4, 3)
@@ -98,6 +105,18 @@ def test_a_file_as_windows_saves_it(load, encode):
         (HEAD + "solvers: [mono]", 3, "'solvers' is given twice"),
         (HEAD + "version: 2\nnovelty: 1", 3, "Upgrade expecto-tasks"),
         (HEAD + "models: [gpt-4.1-mini]", 3, "provider/name"),
+        (HEAD + "models: [opnai/gpt-4.1]", 3, "Did you mean 'openai'?"),
+        (HEAD + "prices:\n  gpt-4.1: {input: 1, output: 2}", 4, "provider/name"),
+        (HEAD + "limits: {dollars: 0}", 3, "would stop every sample"),
+        (HEAD + "generate: {max_connections: 0}", 3, "1 or more, not 0"),
+        (HEAD + "generate: {temperature: -1}", 3, "0 or more, not -1"),
+        (HEAD + "generate: {temperature: yes}", 3, "0 or more, not True"),
+        (HEAD + "generate: {seed: !!bool x}", 3, "not a plain YAML value"),
+        (HEAD + "generate: {seed: !!timestamp x}", 3, "not a plain YAML value"),
+        (HEAD + "include: ~no-such-user/a.yaml", 3, "there is no file"),
+        (SUMS + "      dataset: sums.json\n      max_pairs: 0", 7, "max_pairs"),
+        (SUMS + "      seed: 1\n      dataset: gone.json", 7, "gone.json"),
+        (SUMS + "      dataset: sums.json\n    samples:\n      - p1\n      - p9", 9, "no sample p9"),
         (HEAD + "models: []", 3, "this list is empty"),
         (HEAD + "limits:\n  token: 5", 4, "Did you mean 'tokens'?"),
         (HEAD + "generate:\n  temprature: 1", 4, "Did you mean 'temperature'?"),

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import zipfile
 
 import pytest
 
@@ -79,6 +80,18 @@ def test_other_settings_are_refused_and_force_sets_results_aside(project, server
     assert (aside / "runs/custom/mono/logs" / log.name).read_bytes() == kept
     assert "gpt-4.1-mini" in read_csv(aside / "tables/classes.csv")[0]["model"]
     assert [row["model"][:13] for row in read_csv(project / "results/target/tables/classes.csv")] == ["openai/gpt-4o"]
+
+
+def test_an_edited_recording_is_another_run(project, server, expecto):
+    expecto(f"{TARGET} --limit 1")
+    (log,) = project.glob("results/target/runs/custom/mono/logs/*.eval")
+    recording = log.rename(project / "recorded.eval")
+    replay = f"{TARGET} --limit 1 --model replay/recorded.eval --output-root replayed"
+    assert expecto(replay)[0] == 0
+    with zipfile.ZipFile(recording, "a") as archive:
+        archive.comment = b"edited"
+    status, output = expecto(replay)
+    assert (status, "other settings (recording: " in output) == (2, True)
 
 
 def test_a_failed_sample_stops_nothing_and_is_retried_alone(project, server, expecto):

@@ -73,6 +73,13 @@ def find(kind: Kind, name: str) -> Component | None:
     return Component(name.removeprefix(_PREFIX), factory) if callable(factory) else None
 
 
+def providers() -> list[str]:
+    """What may stand before the slash in a model's name."""
+    ensure_entry_points()
+    entries = registry_find(lambda info: info.type == "modelapi")
+    return sorted({registry_info(entry).name.split("/")[-1] for entry in entries})
+
+
 def component(kind: Kind, name: str) -> Component:
     if found := find(kind, name):
         return found

@@ -3,8 +3,10 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from inspect_ai import Task
@@ -12,6 +14,7 @@ from inspect_ai._util.error import PrerequisiteError
 from inspect_ai.model import get_model
 
 from expecto_tasks.core.assertion_runners import require_runner
+from expecto_tasks.core.download import file_sha256
 from expecto_tasks.core.problem import Problem
 from expecto_tasks.core.problem_json import problem_from_json
 from expecto_tasks.errors import ExpectoError
@@ -87,7 +90,9 @@ def load_task(benchmark: Benchmark) -> Task:
     try:
         task: Task = component("task", benchmark.task).create(benchmark.options)
     except ExpectoError as error:
-        raise _about(benchmark, str(error)) from error
+        # A task's complaint names the option, unless it is about what the dataset holds.
+        named = [word for word in re.findall(r"\w+", str(error)) if word in benchmark.options]
+        raise _about(benchmark, str(error), *named, "dataset") from error
     return task
 
 
@@ -153,12 +158,20 @@ def _identity(cell: Cell, data: _Data) -> Identity:
         **{f"solver option {key}": value for key, value in solver.changed(cell.config.options).items()},
         "model": cell.model,
         "model host": host_of(base_url(cell.model)),
+        **_recording(cell.model),
         **result_settings(cell.settings.generate),
         **cell.settings.limits,
     }
     # As it will read back from a file, where a tuple has become a list.
     stored: Identity = json.loads(json.dumps(identity, default=str))
     return stored
+
+
+def _recording(model: str) -> Identity:
+    """A replay's name stays the same when its file is edited."""
+    provider, _, name = model.partition("/")
+    path = os.path.expanduser(name)
+    return {"recording": file_sha256(Path(path))[:16]} if provider == "replay" and os.path.isfile(path) else {}
 
 
 def _choose(benchmark: Benchmark, data: _Data) -> tuple[tuple[str, ...], str]:
@@ -170,7 +183,7 @@ def _choose(benchmark: Benchmark, data: _Data) -> tuple[tuple[str, ...], str]:
         spread = tuple(data.ids[index * len(data.ids) // count] for index in range(count))
         return spread, f"{benchmark.name} has none of the listed samples, so {count} of its {len(data.ids)} stand in."
     if absent := [sample for sample in benchmark.samples if not _present([sample], data)]:
-        raise _about(benchmark, f"there is no sample {_some(absent)}. It has {_some(data.ids)}.")
+        raise _about(benchmark, f"there is no sample {_some(absent)}. It has {_some(data.ids)}.", f"sample {absent[0]}")
     return present, ""
 
 
@@ -184,5 +197,6 @@ def _some(ids: Sequence[str]) -> str:
     return ", ".join(ids) if len(ids) <= 4 else f"{ids[0]}, {ids[1]}, … {ids[-1]} ({len(ids)} in all)"
 
 
-def _about(benchmark: Benchmark, problem: str) -> SweepError:
-    return SweepError(": ".join(filter(None, [benchmark.place, benchmark.name, problem])))
+def _about(benchmark: Benchmark, problem: str, *suspects: str) -> SweepError:
+    place = next((benchmark.places[key] for key in (*suspects, "") if key in benchmark.places), "")
+    return SweepError(": ".join(filter(None, [place, benchmark.name, problem])))

@@ -1,5 +1,6 @@
 """Read a sweep from YAML, and refuse whatever is wrong with it by file and line."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +13,8 @@ from pydantic import ValidationError
 
 from expecto_tasks.core.records import read_text
 from expecto_tasks.reports.layout import SET_ASIDE, slug
-from expecto_tasks.sweeps.components import Component, component
+from expecto_tasks.reports.paper import BY_VALIDATION
+from expecto_tasks.sweeps.components import Component, component, find, providers
 from expecto_tasks.sweeps.located import Located, SweepError, unknown
 from expecto_tasks.sweeps.sweep import Benchmark, Config, Settings, Sweep
 
@@ -20,6 +22,10 @@ VERSION = 1
 _KEYS = ("version", "profile", "include", "benchmarks", "solvers", "models", "epochs", "limits", "generate", "prices")
 _LIMITS = {"tokens": "token_limit", "messages": "message_limit", "seconds": "time_limit", "dollars": "cost_limit"}
 _PRICES = ("input", "output", "input_cache_read", "input_cache_write")
+_LEAST = {
+    **dict.fromkeys(("max_connections", "max_tokens", "num_choices", "timeout", "attempt_timeout"), 1),
+    **dict.fromkeys(("temperature", "top_p", "max_retries"), 0),
+}
 _SHIPPED = Path(str(resources.files("expecto_tasks.configs")))
 
 
@@ -35,8 +41,8 @@ def load_sweep(name: str) -> Sweep:
 def _locate(name: str, folder: Path) -> Path:
     if name in shipped_names():
         return _SHIPPED / f"{name}.yaml"
-    path = folder / Path(name).expanduser()
-    if not path.is_file() and not path.suffix:
+    path = folder / os.path.expanduser(name)
+    if not os.path.isfile(path) and not path.suffix:
         raise SweepError(f"{unknown('sweep', name, shipped_names())} Or give a YAML file.")
     return path
 
@@ -58,7 +64,7 @@ def _load(path: Path, including: tuple[Path, ...]) -> Sweep:
     if not runs:
         raise document.error("a sweep needs 'benchmarks' and 'solvers', or 'include'")
     if idle := benchmarks.keys() - {benchmark.name for benchmark, _ in runs}:
-        raise SweepError(f"{benchmarks[min(idle)].place}: no solver runs on {min(idle)}. Add 'solvers'.")
+        raise SweepError(f"{benchmarks[min(idle)].places['']}: no solver runs on {min(idle)}. Add 'solvers'.")
 
     models = _models(fields["models"]) if "models" in fields else sweep.models
     runs_once = _distinct(runs, fields.get("solvers", document))
@@ -78,10 +84,11 @@ def _profile(given: Located | None, path: Path) -> str:
     return _folder_name(given) if given else slug(path.stem)
 
 
-def _folder_name(name: Located) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,79}", name.text()):
+def _folder_name(name: Located, package: str = "") -> str:
+    """``package`` is a pattern for a prefix to drop."""
+    if not (found := re.fullmatch(package + r"([A-Za-z0-9_][A-Za-z0-9_-]{0,79})", name.text())):
         raise name.error(f"{name.text()!r} names a folder, so it may have only letters, digits, '_' and '-'")
-    return name.text()
+    return found[1]
 
 
 def _included(item: Located, path: Path, including: tuple[Path, ...]) -> Sweep:
@@ -89,7 +96,7 @@ def _included(item: Located, path: Path, including: tuple[Path, ...]) -> Sweep:
         other = _locate(item.text(), path.parent)
     if other.resolve() in (chain := (*including, path.resolve())):
         raise item.error(f"{item.text()} includes itself")
-    if not other.is_file():
+    if not os.path.isfile(other):
         raise item.error(f"there is no file {other}")
     return _load(other, chain)
 
@@ -117,42 +124,54 @@ def _named(section: Located | None) -> Iterator[tuple[str, Located, Located | No
     for item in [] if section is None else [section] if section.is_mapping else section.items():
         entries: list[tuple[Located, Located | None]] = [*item.entries()] if item.is_mapping else [(item, None)]
         for key, details in entries:
-            if key.text() in seen:
-                raise key.error(f"{key.text()!r} is given twice")
-            seen.add(key.text())
-            yield _folder_name(key), key, details
+            if (name := _folder_name(key, package=r"(?:\w+/)?")) in seen:
+                raise key.error(f"{name!r} is given twice")
+            seen.add(name)
+            yield name, key, details
 
 
 def _benchmark(name: str, key: Located, details: Located | None, folder: Path) -> Benchmark:
     fields = details.fields(("task", "options", "samples", "limit", "otherwise")) if details else {}
     with fields.get("task", key).blamed():
         task = component("task", fields.get("task", key).text())
-    options = {option: value for option, value, _ in _options(task, fields.get("options"))}
+    given = list(_options(task, fields.get("options")))
+    options = {option: value for option, value, _ in given}
+    samples = fields["samples"].items() if "samples" in fields else []
+    places = {option: source.place for option, _, source in given} | {f"sample {s.text()}": s.place for s in samples}
     return Benchmark(
         name,
         task.name,
         task.changed(with_absolute_dataset(options, folder)),
-        samples=tuple(item.text() for item in fields["samples"].items()) if "samples" in fields else None,
+        samples=tuple(sample.text() for sample in samples) or None,
         limit=fields["limit"].count() if "limit" in fields else None,
         otherwise=fields["otherwise"].count() if "otherwise" in fields else None,
-        place=fields.get("options", key).place,
+        places={"": key.place, **places},
     )
 
 
 def with_absolute_dataset(options: dict[str, Any], folder: Path) -> dict[str, Any]:
     """A sweep resumes from any directory, and on other machines. What is no file may be a Hugging Face name."""
     dataset = options.get("dataset")
-    for path in (folder / dataset, Path(dataset).expanduser()) if isinstance(dataset, str) else ():
-        if path.exists():
+    for path in (folder / dataset, Path(os.path.expanduser(dataset))) if isinstance(dataset, str) else ():
+        if os.path.exists(path):
             return {**options, "dataset": str(path.resolve())}
     return options
+
+
+def named_config(name: str) -> Config:
+    """A solver, or a configuration of the paper that is a solver with one option changed."""
+    for (solver, validation), config in BY_VALIDATION.items():
+        if name == config and not find("solver", name):
+            return Config(name, solver, {"validation": validation})
+    solver = component("solver", name).name
+    return Config(solver.split("/")[-1], solver)
 
 
 def _config(name: str, key: Located, details: Located | None) -> Config:
     fields = details.fields(("solver", "options")) if details else {}
     with fields.get("solver", key).blamed():
-        solver = component("solver", fields.get("solver", key).text())
-    options = {}
+        base = named_config(fields.get("solver", key).text())
+    solver, options = component("solver", base.solver), dict(base.options)
     for option, value, source in _options(solver, fields.get("options")):
         options[option] = value
         with source.blamed():
@@ -184,6 +203,8 @@ def checked_model(name: str) -> str:
         return "none/none"
     if not re.fullmatch(r"[^/\s]+/.+", name):
         raise SweepError(f"a model is named as provider/name, such as openai/gpt-4.1-mini, not {name!r}")
+    if (provider := name.partition("/")[0]) not in (known := providers()):
+        raise SweepError(unknown("model provider", provider, known))
     return name
 
 
@@ -198,16 +219,21 @@ def _settings(fields: dict[str, Located], inherited: Settings) -> Settings:
 
 def _limits(section: Located) -> dict[str, float]:
     limits = section.fields(_LIMITS)
+    if "dollars" in limits and not limits["dollars"].amount():
+        raise limits["dollars"].error("a limit of 0 dollars would stop every sample. For no limit, leave it out.")
     return {_LIMITS[key]: value.amount() if key == "dollars" else value.count() for key, value in limits.items()}
 
 
 def _generate(section: Located) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for key, source in section.fields(GenerateConfig.model_fields).items():
+        value = source.value()
         try:
-            settings |= GenerateConfig.model_validate({key: source.value()}).model_dump(mode="json", exclude_none=True)
+            settings |= GenerateConfig.model_validate({key: value}).model_dump(mode="json", exclude_none=True)
         except ValidationError as error:
-            raise source.error(f"{key}: {error.errors()[0]['msg']}, not {source.value()!r}") from error
+            raise source.error(f"{key}: {error.errors()[0]['msg']}, not {value!r}") from error
+        if key in _LEAST and (isinstance(value, bool) or settings.get(key) is None or settings[key] < _LEAST[key]):
+            raise source.error(f"{key}: expected a number, {_LEAST[key]} or more, not {value!r}")
     return settings
 
 
@@ -217,5 +243,6 @@ def _prices(section: Located) -> dict[str, dict[str, float]]:
         given = {kind: value.amount() for kind, value in entry.fields(_PRICES).items()}
         if not {"input", "output"} <= given.keys():
             raise model.error("a price needs 'input' and 'output', in US dollars for a million tokens")
-        prices[model.text()] = dict.fromkeys(_PRICES, given["input"]) | given
+        with model.blamed():
+            prices[checked_model(model.text())] = dict.fromkeys(_PRICES, given["input"]) | given
     return prices

@@ -142,7 +142,8 @@ class Located:
     def _constructing(self) -> Iterator[yaml.SafeLoader]:
         try:
             yield yaml.SafeLoader("")
-        except (yaml.constructor.ConstructorError, ValueError) as error:
+        # PyYAML lets the last three escape, for a value that does not fit its tag.
+        except (yaml.constructor.ConstructorError, ValueError, LookupError, AttributeError) as error:
             raise self.error(f"not a plain YAML value: {getattr(error, 'problem', error)}") from error
 
     def _expected(self, what: str) -> SweepError:

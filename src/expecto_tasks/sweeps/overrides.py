@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from expecto_tasks.sweeps.components import Component, component
-from expecto_tasks.sweeps.loading import load_sweep, with_absolute_dataset
+from expecto_tasks.sweeps.loading import load_sweep, named_config, with_absolute_dataset
 from expecto_tasks.sweeps.located import Located, SweepError, unknown
 from expecto_tasks.sweeps.sweep import Benchmark, Config, Sweep
 
@@ -17,15 +17,9 @@ def target(benchmarks: Sequence[str], configs: Sequence[str]) -> Sweep:
     """Any tasks, with any solvers or configurations of the paper."""
     if not benchmarks or not configs:
         raise SweepError("target needs --benchmark and --config, as in: --benchmark apps --config ts")
-    papers = {config.name: config for _, config in load_sweep("full").runs}
     tasks = dict.fromkeys(component("task", name).name for name in benchmarks)
-    chosen = [papers.get(name) or _plain_config(name) for name in dict.fromkeys(configs)]
+    chosen = {config.name: config for config in map(named_config, configs)}.values()
     return Sweep("target", tuple((Benchmark(task.split("/")[-1], task), c) for task in tasks for c in chosen))
-
-
-def _plain_config(name: str) -> Config:
-    solver = component("solver", name).name
-    return Config(solver.split("/")[-1], solver)
 
 
 def only(sweep: Sweep, benchmarks: Sequence[str], configs: Sequence[str]) -> Sweep:
@@ -61,7 +55,7 @@ def task_option(sweep: Sweep, flag: str, assignment: str) -> Sweep:
     """``[BENCHMARK.]NAME=VALUE``. Without a benchmark, it goes to each one that takes this value."""
     parts = {benchmark.name: (benchmark, component("task", benchmark.task)) for benchmark, _ in sweep.runs}
     changed = {
-        name: replace(benchmark, options=with_absolute_dataset(dict(benchmark.options), Path()), place="")
+        name: replace(benchmark, options=with_absolute_dataset(dict(benchmark.options), Path()), places={})
         for name, benchmark in _assign(parts, flag, assignment).items()
     }
     return each_benchmark(sweep, lambda benchmark: changed.get(benchmark.name, benchmark))

@@ -21,8 +21,8 @@ class Benchmark:
     limit: int | None = None
     otherwise: int | None = None
     """How many samples to take, evenly spread, from data that has none of ``samples``."""
-    place: str = field(default="", compare=False)
-    """The file and line that asked for it, for messages."""
+    places: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """For messages, the file and line of its name (under ""), of each option, and of each sample (as "sample ID")."""
 
 
 @dataclass(frozen=True)
