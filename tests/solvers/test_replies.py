@@ -19,6 +19,13 @@ BOTH = f"{ENTRY}\n\n{HELPER}"
         BOTH,
         f"Here's the specification:\n\n{BOTH}\n\nIt's short, and {{clear}}.",
         f"The answer is: {BOTH}",
+        f"Here it is. {BOTH}",
+        f"<spec>{BOTH}</spec>",
+        f"```dsl {BOTH}```",
+        f"The\npredicate spec(x, y) holds if all is well.\n\n{BOTH}",
+        f"{BOTH}\n\nNote: function small(y) is short, and `predicate spec(x, y)` checks it.",
+        f"{BOTH} /* It was:\npredicate small(y: int) {{ false }} */",
+        f"```\npredicate spec(x, y) {{ y > (\n{HELPER}\n```\nI meant:\n```\n{BOTH}\n```",
         f"{ENTRY}\nIt isn't complete without this one.\n{HELPER}\nThat's all.",
         f"```dsl\n{BOTH}",
         f"```dsl\n{BOTH}\n\nI hope that helps.",
@@ -44,6 +51,22 @@ def test_comments_stay_with_their_definition_and_hide_others():
     assert specification_in(f"```\n{text}\n```") == text
 
 
+@pytest.mark.parametrize("form", ["```\n{}\n```", "So:\n{}\nDone."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'predicate spec(s: string) { s != "```" }',
+        'predicate spec(x: int): "the\nfunction f(x) { gives } one"\n// So:\n{ x == 1 }',
+    ],
+)
+def test_what_is_in_quotes_is_no_fence_and_no_definition(form, text):
+    assert specification_in(form.format(text)) == text
+
+
+def test_a_faulty_definition_without_a_fence_is_kept_for_the_error_message():
+    assert "function f(x) = x + 1" in specification_in(f"{ENTRY}\nfunction f(x) = x + 1")
+
+
 def test_a_broken_definition_is_kept_whole_for_the_error_message():
     broken = "predicate spec(x: int)\n    requires x > 0\n{ x > 1 } }"
     assert specification_in(f"```\n{broken}\n```") == broken
@@ -67,6 +90,7 @@ ASSERTION = "assert all(x > 0\n           for x in return_value)"
         f"```python\n{ASSERTION}\n```",
         f"```\n{ASSERTION}\n```",
         f"```{ASSERTION}```",
+        f"```python {ASSERTION}```",
         f"```python\n{ASSERTION}\nThat's it.",
         ASSERTION,
         f"We assert that it's positive.\n\n{ASSERTION}\n\nThat's it.",
@@ -83,6 +107,18 @@ def test_every_form_of_reply_gives_the_same_assertion(reply):
 def test_helpers_come_before_the_assertion():
     reply = "```python\nassert odd(return_value)\n```\nwhere\n```python\ndef odd(n):\n    return n % 2\n```"
     assert assertion_in(reply, "python") == "def odd(n):\n    return n % 2\nassert odd(return_value)"
+
+
+@pytest.mark.parametrize(
+    ("form", "code"),
+    [
+        ("```\n{}\n```\nFor example:\n```\nassert solve(1) == 1\n```", "assert out_x > 0"),
+        ("```\n{}\n```", "assert out_x != '```'"),
+        ("So:\n{}\nAll done.", "least=min(xs)\nassert out_x == least"),
+    ],
+)
+def test_the_assertion_about_the_output_is_read_whole(form, code):
+    assert assertion_in(form.format(code), "python", ["out_x"]) == code
 
 
 def test_an_assertion_that_is_not_python_is_kept_for_the_scorer_to_refuse():

@@ -4,21 +4,28 @@ import ast
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-# A word after the opening fence is its tag only if nothing follows on that line. Otherwise it begins the code.
+# A word after the opening fence is its tag if it ends the line or names an assertion's language. Else it is code.
+# A fence in quotes is part of the code.
 _FENCED = re.compile(
-    r"(?P<fence>`{3,}|^[ \t]*~{3,})(?:[ \t]*+[\w+#.-]*+[ \t]*+\n)?(?P<code>.*?)(?P<end>(?P=fence)[`~]*|\Z)",
+    r"(?P<fence>`{3,}|^[ \t]*~{3,})(?:[ \t]*+[\w+#.-]*+[ \t]*+\n|(?:python|java) )?"
+    r"""(?P<code>(?:"[^"\n]*+"|'[^'\n]*+'|.)*?)(?P<end>(?P=fence)[`~]*|\Z)""",
     re.DOTALL | re.MULTILINE,
 )
-_DEFINITION = re.compile(r"(?:predicate|function)\s+(\w+)\s*\(")
-_TOKEN = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\])*"|'(?:\\.[^'\n]{0,8}?|[^'\\\n])'|\w+|\S""", re.DOTALL)
+_HEAD = re.compile(r"\b(?:predicate|function)\s+(?P<name>\w+)\s*\(")
+_HEAD_OR_COMMENT = re.compile(rf"{_HEAD.pattern}|(?<!\S)(?://[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
+# What follows the opening bracket of a definition that is well formed, and of one that is at least meant as code.
+_REST_OF_HEAD = re.compile(r'[^()]*+\)\s*+(?:->[^\n{"`]*?)?\s*+(?:\{|:\s*")')
+_REST_OF_ATTEMPT = re.compile(r'[^()\n]*+\)(?: *->[^\n`]*+)?[ \t]*(?:\n|\Z)|(?:[^\n`{"=]|\n(?![ \t]*\n)){0,1000}+[{"=]')
+_TOKEN = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\])*+"?|'(?:\\.[^'\n]{0,8}?|[^'\\\n])'|\w+|\S""", re.DOTALL
+)
 _COMMENTS_AT_END = re.compile(r"(?:^[ \t]*//[^\n]*\n){1,20}[ \t]*\Z", re.MULTILINE)
 _PYTHON_START = re.compile(
-    r"^[ \t]*(?:assert\b|import \w|from \S+ import |def \w+\(|\w+ = |(?:if|for) .*:$)", re.MULTILINE
+    r"^[ \t]*(?:assert\b|import \w|from \S+ import |def \w+\(|\w+ ?=[^=]|(?:if|for) .*:$)", re.MULTILINE
 )
-_RESULT = re.compile(r"return_value|returnValue")
 _MOST_PROSE_LINES = 200
 
 
@@ -50,15 +57,18 @@ def specification_in(reply: str) -> str:
     text = _without_reasoning(reply)
     groups = [found for block in _blocks(text) if (found := _definitions(block))]
     chosen: list[_Definition] = []
-    for group in groups or [_definitions(_Block(text.replace("```", "\n"), closed=False))]:
+    for group in groups or [_definitions(_Block(text, closed=False))]:
         named = {definition.name for definition in group}
         given = {definition.name for definition in group if definition.has_body}
         chosen = [old for old in chosen if old.name not in (given if old.has_body else named)] + group
     return "\n\n".join(definition.text for definition in chosen)
 
 
-def assertion_in(reply: str, language: str) -> str:
-    """The statements that assert something, after any helpers given beside them. Empty if nothing is asserted."""
+def assertion_in(reply: str, language: str, outputs: Collection[str] = ("return_value",)) -> str:
+    """The statements that assert something, after any helpers given beside them. Empty if nothing is asserted.
+
+    A block that names one of the ``outputs`` wins over one that does not, such as an example of use.
+    """
     text = _without_reasoning(reply)
     blocks = _blocks(text)
     if not any(_asserts(block.code) for block in blocks):
@@ -66,7 +76,7 @@ def assertion_in(reply: str, language: str) -> str:
         blocks = [_Block(code, closed=True) for code in quoted] or [_Block(text, closed=False)]
     if language == "java":
         return _java_assertion(blocks)
-    return _python_assertion([block.code if block.closed else _python_part(block.code) for block in blocks])
+    return _python_assertion([block.code if block.closed else _python_part(block.code) for block in blocks], outputs)
 
 
 def renamed(source: str, old: str, new: str) -> str:
@@ -90,39 +100,47 @@ def _blocks(text: str) -> list[_Block]:
 
 
 def _definitions(block: _Block) -> list[_Definition]:
+    """A closed block keeps what lies between its definitions, so that a fault there is reported."""
+    found = list(_spans(block))
+    if block.closed and found:
+        ends = [*(start for _, start, _ in found[1:]), len(block.code)]
+        found = [(name, start, end) for (name, start, _), end in zip(found, ends, strict=True)]
+    return [_Definition(name, block.code[start:end].strip()) for name, start, end in found]
+
+
+def _spans(block: _Block) -> Iterator[tuple[str, int, int]]:
+    """Each definition's name, its start with the comments above it, and its end."""
     code = block.code
-    heads = list(_heads(code))
-    if not heads:
-        return []
-    comments = [_COMMENTS_AT_END.search(code, max(0, head.start() - 2000), head.start()) for head in heads]
-    starts = [(comment or head).start() for comment, head in zip(comments, heads, strict=True)]
-    texts = [code[start:end] for start, end in zip(starts, [*starts[1:], len(code)], strict=True)]
-    return [
-        _Definition(head[1], (text if block.closed else _before_prose(text)).strip())
-        for head, text in zip(heads, texts, strict=True)
-    ]
+    position = end = 0
+    while head := _HEAD_OR_COMMENT.search(code, position):
+        position = head.end()
+        if head["name"] and _defines(head, block):
+            comments = _COMMENTS_AT_END.search(code, max(end, head.start() - 2000), head.start())
+            position = end = _end_of_definition(code, head.start())
+            yield head["name"], (comments or head).start(), end
 
 
-def _heads(code: str) -> Iterator[re.Match[str]]:
-    """Where definitions begin: at the start of a line outside a comment, or after a colon or a backtick in prose."""
-    comments = [comment.span() for comment in re.finditer(r"^[ \t]*/\*.*?(?:\*/|\Z)", code, re.DOTALL | re.MULTILINE)]
-    for head in _DEFINITION.finditer(code):
-        before = code[code.rfind("\n", 0, head.start()) + 1 : head.start()].strip()
-        in_prose = before.endswith((":", "`")) and '"' not in before and "//" not in before
-        if (not before or in_prose or before.endswith("*/")) and not any(a <= head.start() < b for a, b in comments):
-            yield head
+def _defines(head: re.Match[str], block: _Block) -> bool:
+    """Whether a definition begins here, if only a faulty one, or prose merely mentions it."""
+    code = block.code
+    if _REST_OF_HEAD.match(code, head.end()):
+        return True
+    begins_line = not code[code.rfind("\n", 0, head.start()) + 1 : head.start()].strip()
+    return begins_line and (block.closed or _REST_OF_ATTEMPT.match(code, head.end()) is not None)
 
 
-def _before_prose(text: str) -> str:
-    """The definition at the start of ``text``: up to the end of its body, or of its description if it has no body."""
-    depth = 0
-    for token in _TOKEN.finditer(text):
-        depth += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
-        if depth == 0 and (token[0] == "}" or token[0].startswith('"')):
-            rest = text[token.end() :].lstrip()
-            if not rest.startswith(("{", "}", "∧", "∨", "&&", "||")) and not _DEFINITION.match(rest):
-                return text[: token.end()]
-    return text
+def _end_of_definition(code: str, start: int) -> int:
+    """The end of its body, or of its description if it has no body. A faulty one runs on to the next."""
+    depth, end, may_end = 0, start, False
+    for token in _TOKEN.finditer(code, start):
+        word = token[0]
+        if word.startswith(("//", "/*")):
+            continue
+        if (may_end and word not in ("{", "}", "∧", "∨", "&")) or (end > start and _HEAD.match(code, token.start())):
+            break
+        depth += (word in ("(", "[", "{")) - (word in (")", "]", "}"))
+        end, may_end = token.end(), depth == 0 and word[0] in '}"'
+    return end
 
 
 def _asserts(code: str) -> bool:
@@ -140,11 +158,11 @@ def _java_assertion(blocks: list[_Block]) -> str:
     return code if not code or ";" in code else f"{code};"
 
 
-def _python_assertion(blocks: list[str]) -> str:
+def _python_assertion(blocks: list[str], outputs: Collection[str]) -> str:
     def merit(code: str) -> tuple[bool, bool]:
         statements = _statements(code) or []
         runs = any(isinstance(node, ast.Assert) for top in statements if not _is_helper(top) for node in ast.walk(top))
-        return _RESULT.search(code) is not None, runs
+        return any(word in outputs for word in re.findall(r"\w+", code)), runs
 
     asserting = [code for code in blocks if _asserts(code)]
     if not asserting:
