@@ -25,7 +25,7 @@ class RefinementCache:
 
     def add(self, goal: Goal, refined: Draft) -> None:
         definitions = refined.by_name()
-        if goal.name in definitions and goal.name in goal.draft.types:
+        if goal.name in definitions and not definitions[goal.name].informal:
             entry = _Entry(goal.draft.types[goal.name], _description(goal), reached(definitions, goal.name))
             if entry not in self._entries:
                 self._entries.append(entry)

@@ -36,7 +36,7 @@ class Assembly(NamedTuple):
     listing: str = ""
     """The text to which the fault's line numbers refer."""
     ignored: tuple[str, ...] = ()
-    """Formal definitions that the candidate tried to change, and may not."""
+    """Formal definitions that the candidate gives otherwise than the draft, whose own were kept."""
 
 
 class Finding(NamedTuple):
@@ -73,7 +73,8 @@ def check_example(text: str, signature: Signature, pair: Pair, expected: str) ->
     if expected == "accept" and verdict.outcome == "unknown" and checker.informal and checker.refutes(*arguments):
         return Finding("reject", None, "It is false there, whatever its informal definitions turn out to mean.")
     surprising = verdict.outcome != expected and verdict.reason in (None, "undefined")
-    return Finding(verdict.outcome, verdict.reason, str(checker.explain(*arguments)) if surprising else "")
+    explanation = str(checker.explain(*arguments, verdict=verdict)) if surprising else ""
+    return Finding(verdict.outcome, verdict.reason, explanation)
 
 
 def rejections(text: str, signature: Signature, pairs: Sequence[Pair]) -> list[Finding]:
@@ -98,10 +99,13 @@ def _differ(first: SourceDefinition, second: SourceDefinition) -> bool:
 
 
 def _unfinished(goal: Goal, definitions: Sequence[SourceDefinition]) -> str:
+    """To formalise another of the draft's informal definitions in place of the goal is progress too."""
+    formal = {definition.name for definition in definitions if not definition.informal}
+    progress = any(definition.name in formal for definition in goal.draft.informal)
     for definition in definitions:
         if not definition.informal:
             continue
-        if definition.name == goal.name:
+        if definition.name == goal.name and not progress:
             return (
                 f"The reply does not formalise `{goal.name}`. Define it under exactly that name, with a body in braces."
             )

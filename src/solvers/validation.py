@@ -43,7 +43,10 @@ class Validator:
         self.near_misses = _near_misses(problem) if settings.strategy == "plus" else []
 
     async def judge(self, goal: Goal, code: str) -> Judgement:
-        """What the definitions in ``code`` make of the goal's draft. A check that reaches a limit refutes nothing."""
+        """What the definitions in ``code`` make of the goal's draft. A check that reaches a limit refutes nothing.
+
+        Replies restate formal definitions carelessly, so their versions count only if it fails without them.
+        """
         too_big = Assembly(None, "The definitions take too long to compile. Make them simpler.")
         assembly: Assembly = await _in_worker("assemble", goal, code, self._problem.signature, if_killed=too_big)
         if assembly.draft is None:
@@ -52,6 +55,8 @@ class Validator:
             judgement = await self._consistency(assembly.draft)
         if judgement.draft is not None:
             return await self._with_near_misses(judgement, judgement.draft)
+        if assembly.ignored and (rewritten := await self.judge(replace(goal, rewrite=True), code)).draft is not None:
+            return rewritten
         return replace(judgement, reason=judgement.reason + _about_ignored(assembly.ignored), listing=assembly.listing)
 
     async def _consistency(self, draft: Draft) -> Judgement:
@@ -124,7 +129,7 @@ def _about_ignored(names: tuple[str, ...]) -> str:
     if not names:
         return ""
     listed = ", ".join(f"`{name}`" for name in names)
-    return f"\nYour version of {listed} was ignored, as formal definitions cannot change. Give a new helper a new name."
+    return f"\nYour version of {listed} was ignored, as that is settled. Give a new helper a new name."
 
 
 def _near_misses(problem: Problem) -> list[Pair]:

@@ -118,8 +118,21 @@ def test_restated_definitions_change_nothing(run_search):
 
 
 def test_a_failed_candidate_is_told_that_formal_definitions_are_settled(run_search):
-    result = run_search(("spec", SPLIT), ("low", part("low", "false", WHOLE)), n=1, repairs=0)
+    result = run_search(("spec", SPLIT), ("low", part("low", "false", entry("false"))), n=1, repairs=0)
     assert "Your version of `spec` was ignored" in result.record.tree[1].attempts[0].reason
+
+
+def test_a_reply_may_formalise_a_sibling_in_place_of_what_was_asked(run_search):
+    replies = ("low", part("high", "false")), ("low", PARTS["high"], REPAIR), ("low", PARTS["low"], {"visit": 2})
+    result = run_search(("spec", SPLIT), *replies, n=1)
+    assert outcomes(result) == {"1.1": ["passed"], "2.1": ["refuted", "passed"], "3.1": ["passed"]}
+    assert result.specification == FORMAL
+
+
+def test_a_reply_that_passes_only_with_its_own_formal_definitions_keeps_them(run_search):
+    assert run_search(("spec", SPLIT), ("low", WHOLE), n=1).specification == WHOLE
+    crossed = entry("low(xs, result[1]) ∧ high(xs, result[0])", LOW, HIGH)
+    assert run_search(("spec", crossed), ("low", FORMAL), n=1).specification == FORMAL
 
 
 def test_the_entry_may_name_its_parameters_freely(run_search):
