@@ -27,7 +27,7 @@ from expecto_tasks.core.solver_record import STORE_KEY
 from expecto_tasks.scorers.grade import CLASSES
 from expecto_tasks.scorers.metrics import classes
 from expecto_tasks.scorers.reward import reward
-from expecto_tasks.scorers.scorer import score_state
+from expecto_tasks.scorers.scorer import score_state, solver_failed
 from expecto_tasks.scorers.settings import Settings
 
 
@@ -63,7 +63,9 @@ def induction(threshold: float = 50, max_pairs: int | None = None, seed: int = 4
     with short_errors():
         settings = Settings(threshold, max_pairs, seed)
 
-    async def score(state: TaskState, target: Target) -> Score:
+    async def score(state: TaskState, target: Target) -> Score | None:
+        if solver_failed():
+            return None
         code = _program(state)
         return await score_state(state, settings) if code is None else await reward(problem_of(state), code)
 

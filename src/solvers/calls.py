@@ -49,8 +49,7 @@ class Caller:
     def __init__(self, model: Model, record: SolverRecord) -> None:
         self._model = model
         self._record = record
-        # No public call gives the settings of the model, the task and the command line merged.
-        self._chosen = model._resolve_config(None)
+        self._chosen = _chosen_config(model)
 
     async def ask(self, history: Sequence[ChatMessage], prompt: str, subject: Subject) -> Reply:
         messages = [*history, ChatMessageUser(content=prompt, metadata={METADATA_KEY: subject.to_json()})]
@@ -72,7 +71,7 @@ class Caller:
         chosen = self._chosen
         return GenerateConfig(
             temperature=TEMPERATURE if chosen.temperature is None else chosen.temperature,
-            max_retries=MAX_RETRIES if chosen.max_retries is None else chosen.max_retries,
+            max_retries=max_retries(self._model),
             # One seed for all would make the candidates of a refinement alike.
             seed=None if chosen.seed is None else chosen.seed + subject.candidate - 1,
         )
@@ -90,6 +89,16 @@ class Caller:
             cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
             self._record.input_tokens += usage.input_tokens + cached
             self._record.output_tokens += usage.output_tokens
+
+
+def max_retries(model: Model) -> int:
+    chosen = _chosen_config(model).max_retries
+    return MAX_RETRIES if chosen is None else chosen
+
+
+def _chosen_config(model: Model) -> GenerateConfig:
+    """No public call gives the settings of the model, the task and the command line merged."""
+    return model._resolve_config(None)
 
 
 def _reply(output: ModelOutput) -> Reply:

@@ -12,6 +12,7 @@ from expecto_tasks.core.samples import problem_of, short_errors
 from expecto_tasks.core.workers import run_in_worker
 from expecto_tasks.dsl.types import INT, ListType
 from expecto_tasks.errors import ExpectoError
+from expecto_tasks.solvers.settings import require_count
 
 # The work limit decides the result. The clock is a backstop, many times slower than the search.
 _SECONDS_PER_WORK = 1e-4
@@ -25,8 +26,7 @@ def enumerate(work: int = 3_000_000) -> Solver:
         work: How many times an operation may be applied to one example. The search submits nothing if that runs out.
     """
     with short_errors():
-        if type(work) is not int or work < 1:
-            raise ExpectoError(f"work is a whole number of at least 1, not {work!r}")
+        require_count("work", work, least=1)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         problem = problem_of(state)

@@ -1,8 +1,12 @@
 """The agent that writes a Python function from a problem's examples, with a tool to test it and one to submit it."""
 
-from inspect_ai.agent import AgentPrompt, AgentState, AgentSubmit, as_solver, react
+import math
+
+import anyio
+from inspect_ai.agent import Agent, AgentPrompt, AgentState, AgentSubmit, as_solver, react
+from inspect_ai.model import GenerateConfig, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.tool import ToolDef
+from inspect_ai.tool import Tool, ToolDef
 
 from expecto_tasks.core.aliases import bare
 from expecto_tasks.core.answer import Answer, save_answer
@@ -11,7 +15,9 @@ from expecto_tasks.core.induction import FUNCTION, LIMITS, try_program
 from expecto_tasks.core.problem import Problem
 from expecto_tasks.core.replies import code_blocks
 from expecto_tasks.core.samples import problem_of, short_errors
-from expecto_tasks.errors import ExpectoError
+from expecto_tasks.solvers.calls import max_retries
+from expecto_tasks.solvers.samples import awaiting_first_reply, require_model
+from expecto_tasks.solvers.settings import require_count
 
 _INSTRUCTIONS = f"""\
 Work out the rule behind the user's examples, and write it as a Python function named `{FUNCTION}`, with one argument \
@@ -36,8 +42,8 @@ def induce(turns: int = 30) -> Solver:
         turns: How many replies the model gets. An episode that ends without a submission earns nothing.
     """
     with short_errors():
-        if type(turns) is not int or turns < 1:
-            raise ExpectoError(f"turns is a whole number of at least 1, not {turns!r}")
+        require_count("turns", turns, least=1)
+        require_model("induce")
 
     async def go_on(state: AgentState) -> bool | str:
         if sum(message.role == "assistant" for message in state.messages) >= turns:
@@ -47,18 +53,34 @@ def induce(turns: int = 30) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         require_confinement()
         save_answer(state, Answer("program", ""))
-        agent = react(
-            prompt=AgentPrompt(_INSTRUCTIONS.format(turns=turns), None, None, None),
-            tools=[_test_tool(problem_of(state))],
-            submit=AgentSubmit(tool=_submit_tool(state), answer_only=True, keep_in_messages=True),
-            on_continue=go_on,
-        )
-        return await as_solver(agent)(state, generate)
+        with awaiting_first_reply() as waiting:
+            agent = react(
+                prompt=AgentPrompt(_INSTRUCTIONS.format(turns=turns), None, None, None),
+                tools=[_test_tool(problem_of(state))],
+                model=_turn(waiting),
+                submit=AgentSubmit(tool=_submit_tool(state), answer_only=True, keep_in_messages=True),
+                on_continue=go_on,
+            )
+            return await as_solver(agent)(state, generate)
 
     return solve
 
 
 solver(bare(induce))
+
+
+def _turn(waiting: anyio.CancelScope) -> Agent:
+    """One reply of the model. An outage ends as a sample error, and neither hangs the run nor earns a reward of 0."""
+
+    async def turn(state: AgentState, tools: list[Tool]) -> AgentState:
+        model = get_model()
+        config = GenerateConfig(max_retries=max_retries(model))
+        state.output = await model.generate(state.messages, tools, config=config)
+        state.messages.append(state.output.message)
+        waiting.deadline = math.inf
+        return state
+
+    return turn
 
 
 def _test_tool(problem: Problem) -> ToolDef:

@@ -13,7 +13,7 @@ from inspect_ai.util import LimitExceededError
 
 from expecto_tasks.core.solver_record import record_of
 from expecto_tasks.solvers.recordings import ReplayError
-from expecto_tasks.solvers.subjects import METADATA_KEY, VERSION, Subject
+from expecto_tasks.solvers.subjects import METADATA_KEY, VERSION, Ask, Subject
 
 
 class ReplayedFault(Exception):
@@ -26,6 +26,8 @@ class _Sample:
     """A reply, or the text of an error."""
     similar: list[tuple[str, str]] = field(default_factory=list)
     limit: EvalSampleLimit | None = None
+    first_ask: Ask | None = None
+    """Tells the solver, whose limit no other solver's replay may inherit."""
 
 
 class LoggedReplies:
@@ -45,7 +47,7 @@ class LoggedReplies:
         output = sample.outputs.get(subject)
         if isinstance(output, str):
             raise ReplayedFault(output)
-        if output is None and sample.limit is not None:
+        if output is None and sample.limit is not None and subject.ask in (sample.first_ask, "strengthen"):
             message = f"The replayed run reached its {sample.limit.type} limit here."
             raise LimitExceededError("custom", value=sample.limit.limit, limit=sample.limit.limit, message=message)
         return output and output.model_copy(deep=True)
@@ -89,7 +91,8 @@ def _replies(sample: EvalSample) -> _Sample:
         elif isinstance(event, InfoEvent) and isinstance(event.data, dict):
             stored = event.data.get(METADATA_KEY)
             used.add(_subject(stored) if isinstance(stored, dict) else None)
+    first_ask = next((subject.ask for subject in outputs), None)
     if sample.limit is not None:  # The reply that crossed the limit is logged, but the solver never saw it.
         outputs = {subject: output for subject, output in outputs.items() if subject in used or subject.ask == "turn"}
     record = record_of(sample.store)
-    return _Sample(outputs, record.similar if record else [], sample.limit)
+    return _Sample(outputs, record.similar if record else [], sample.limit, first_ask)

@@ -9,11 +9,11 @@ from expecto_tasks.core.aliases import bare
 from expecto_tasks.core.answer import Answer
 from expecto_tasks.core.assertion_runners import require_runner
 from expecto_tasks.core.replies import assertion_in
-from expecto_tasks.core.samples import problem_of
+from expecto_tasks.core.samples import problem_of, short_errors
 from expecto_tasks.core.solver_record import SolverRecord
 from expecto_tasks.solvers.calls import Caller, ProviderError
 from expecto_tasks.solvers.nl2_prompts import SYSTEM, assertion_prompt
-from expecto_tasks.solvers.samples import awaiting_first_reply, keep
+from expecto_tasks.solvers.samples import awaiting_first_reply, keep, require_model
 from expecto_tasks.solvers.subjects import Subject, note_attempt
 
 
@@ -30,6 +30,9 @@ def nl2_simple() -> Solver:
 
 
 def _asserting(name: Literal["nl2_base", "nl2_simple"]) -> Solver:
+    with short_errors():
+        require_model(name)
+
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         problem = problem_of(state)
         require_runner(problem)
@@ -43,7 +46,8 @@ def _asserting(name: Literal["nl2_base", "nl2_simple"]) -> Solver:
             note_attempt("fault" if reply.fault else "passed", reply.fault or "An assertion is not validated.", subject)
             if reply.fault:
                 raise ProviderError(f"the model gave no reply. {reply.fault}")
-            assertion = assertion_in(reply.text, problem.assertions.language)
+            context = problem.assertions
+            assertion = assertion_in(reply.text, context.language, context.names[len(problem.signature.inputs) :])
         finally:
             keep(state, Answer("assertion", assertion), record)
         return state

@@ -23,11 +23,11 @@ class Settings:
     embedding_url: str | None = None
 
     def __post_init__(self) -> None:
-        _require_count("n", self.n, least=1)
-        _require_count("repairs", self.repairs, least=0)
-        _require_count("rounds", self.rounds, least=1)
+        require_count("n", self.n, least=1)
+        require_count("repairs", self.repairs, least=0)
+        require_count("rounds", self.rounds, least=1)
         if self.examples is not None:
-            _require_count("examples", self.examples, least=0)
+            require_count("examples", self.examples, least=0)
         if self.validation not in get_args(Level):
             raise ExpectoError(f"the solver option validation must be full, logic or types, not {self.validation!r}")
         if not isinstance(self.cache, bool):
@@ -37,6 +37,6 @@ class Settings:
                 raise ExpectoError(f"the solver option {name} must be text, not {value!r}")
 
 
-def _require_count(name: str, value: object, least: int) -> None:
+def require_count(name: str, value: object, least: int) -> None:
     if type(value) is not int or value < least:
         raise ExpectoError(f"the solver option {name} must be a whole number of at least {least}, not {value!r}")

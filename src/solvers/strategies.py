@@ -9,7 +9,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from expecto_tasks.core.aliases import bare
 from expecto_tasks.core.answer import Answer
 from expecto_tasks.core.samples import problem_of, short_errors
-from expecto_tasks.solvers.samples import awaiting_first_reply, keep
+from expecto_tasks.solvers.samples import awaiting_first_reply, keep, require_model
 from expecto_tasks.solvers.settings import Level, Settings
 
 
@@ -37,7 +37,7 @@ def ts(
             model is OpenAI's, and otherwise normalised text.
         embedding_url: An OpenAI-compatible endpoint for embeddings. Its key is ``EXPECTO_EMBEDDING_API_KEY``.
     """
-    return _searching("tree", n, repairs, rounds, examples, validation, cache, embedding_model, embedding_url)
+    return _searching("ts", "tree", n, repairs, rounds, examples, validation, cache, embedding_model, embedding_url)
 
 
 @solver
@@ -51,7 +51,9 @@ def topdown(
     embedding_url: str | None = None,
 ) -> Solver:
     """``ts`` with one candidate for each refinement."""
-    return _searching("tree", 1, repairs, rounds, examples, validation, cache, embedding_model, embedding_url)
+    return _searching(
+        "topdown", "tree", 1, repairs, rounds, examples, validation, cache, embedding_model, embedding_url
+    )
 
 
 @solver
@@ -65,7 +67,9 @@ def without_tc(
     embedding_url: str | None = None,
 ) -> Solver:
     """``ts`` that validates by logical consistency alone. The prompt still shows the examples."""
-    return _searching("tree", n, repairs, rounds, examples, "logic", cache, embedding_model, embedding_url)
+    return _searching(
+        "without_tc", "tree", n, repairs, rounds, examples, "logic", cache, embedding_model, embedding_url
+    )
 
 
 @solver
@@ -80,18 +84,21 @@ def ts_plus(
     embedding_url: str | None = None,
 ) -> Solver:
     """``ts`` that widens to ``n`` candidates only on failure, and prefers what rejects near misses of the examples."""
-    return _searching("plus", n, repairs, rounds, examples, validation, cache, embedding_model, embedding_url)
+    return _searching(
+        "ts_plus", "plus", n, repairs, rounds, examples, validation, cache, embedding_model, embedding_url
+    )
 
 
 @solver
 def mono(repairs: int = 3, examples: int | None = None, validation: Level = "full") -> Solver:
     """The whole specification at once. With ``validation="logic"`` it is the paper's Expecto⁻."""
-    return _searching("mono", 1, repairs, 1, examples, validation, False)
+    return _searching("mono", "mono", 1, repairs, 1, examples, validation, False)
 
 
-def _searching(*options: Any) -> Solver:
+def _searching(name: str, *options: Any) -> Solver:
     with short_errors():
         settings = Settings(*options)
+        require_model(name)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         # Inspect imports this module in every run, so the language is loaded only now.

@@ -107,9 +107,11 @@ def test_a_limit_or_another_solvers_chat_earns_nothing():
 
 
 def test_a_providers_fault_is_an_error_and_no_reward():
-    (sample,) = run(BAD_KEY)[0].samples
+    log, _ = run(BAD_KEY)
+    (sample,) = log.samples
     assert sample.error
     assert not sample.scores
+    assert not score(log, induction(), action="overwrite", model="none").samples[0].scores
 
 
 def test_the_test_tool_reports_each_example_and_nothing_hidden_reaches_the_model():

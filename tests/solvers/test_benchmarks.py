@@ -1,9 +1,14 @@
 """The solvers on the real benchmarks, and through the real command line."""
 
+import os
 from collections import Counter
+from unittest import mock
 
 import inspect_ai
 import pytest
+from inspect_ai._cli.main import inspect as inspect_command
+from inspect_ai._util.error import PrerequisiteError
+from inspect_ai.log import read_eval_log
 
 from expecto_tasks.apps.task import apps
 from expecto_tasks.core.examples import show_bindings
@@ -17,14 +22,54 @@ from expecto_tasks.solvers.nl2 import nl2_base, nl2_simple
 from expecto_tasks.solvers.strategies import mono, topdown, ts, ts_plus, without_tc
 from support import openai_server as faults
 from support.openai_server import MODEL, OpenAIServer, Reply, fenced
-from support.routes import ROUTES, inspect_cli, responder
+from support.routes import ROUTES, responder
 from support.solver_runs import HIDDEN, SPAN, class_of, dataset_file, entry, evaluate
 
 SOLVERS = [ts, topdown, without_tc, mono, ts_plus, nl2_base, nl2_simple]
+ONE_GENERATED_TASK = "expecto_tasks/deepsynth", "-T", "source=generated", "-T", "difficulty=1", "-T", "count=1"
+
+
+@pytest.fixture(autouse=True)
+def no_remembered_models(monkeypatch):
+    """Inspect keeps a model by its name, and with it the address of a server that has since closed."""
+    monkeypatch.setattr("inspect_ai.model._model._models", {})
+
+
+@pytest.fixture
+def inspect_cli(tmp_path, monkeypatch):
+    """Inspect's command line in this process, which returns the newest log. The tests of installs start real ones."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("INSPECT_EVAL_MODEL", raising=False)
+
+    def run(*arguments, env=None):
+        with mock.patch.dict(os.environ, env or {}):
+            inspect_command.main([*arguments, "--display", "none"], standalone_mode=False)
+        return read_eval_log(max((tmp_path / "logs").glob("*.eval"), key=os.path.getmtime))
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--solver ts", "ts needs a model.*--model"),
+        ("--solver expecto_tasks/nl2_base --model none", "nl2_base needs a model"),
+        ("", "induce needs a model"),
+        ("--solver mono -S n=2", "mono has no option 'n'. Its options: repairs, examples, validation."),
+        ("--solver enumerate -S work=0", "work must be a whole number"),
+    ],
+)
+def test_a_run_that_cannot_work_ends_with_one_message(inspect_cli, arguments, words):
+    with pytest.raises(PrerequisiteError, match=words):
+        inspect_cli("eval", *ONE_GENERATED_TASK, *arguments.split())
+
+
+def test_a_default_solver_that_is_replaced_needs_no_model(inspect_cli):
+    assert class_of(inspect_cli("eval", *ONE_GENERATED_TASK, "--solver", "enumerate").samples[0]) == 1.0
 
 
 @pytest.mark.parametrize("benchmark", ROUTES)
-def test_refuted_repaired_retried_and_rescored_through_the_command_line(data_dir, tmp_path, benchmark):
+def test_refuted_repaired_retried_and_rescored_through_the_command_line(data_dir, inspect_cli, benchmark):
     sample_id, _, _, (first, second) = ROUTES[benchmark]
     outage = True
 
@@ -33,12 +78,10 @@ def test_refuted_repaired_retried_and_rescored_through_the_command_line(data_dir
 
     with OpenAIServer(respond) as server:
         task = f"expecto_tasks/{benchmark}"
-        failed = inspect_cli(
-            tmp_path, server.env, "eval", task, "--solver", "ts", "--sample-id", sample_id, "--model", MODEL
-        )
+        failed = inspect_cli("eval", task, "--solver", "ts", "--sample-id", sample_id, "--model", MODEL, env=server.env)
         assert "Incorrect API key" in failed.samples[0].error.message
         outage = False
-        log = inspect_cli(tmp_path, server.env, "eval-retry", failed.location)
+        log = inspect_cli("eval-retry", failed.location, env=server.env)
 
     (sample,) = log.samples
     repaired = next(candidate for candidate in record_of(sample.store).tree if candidate.definition == first)
@@ -49,7 +92,7 @@ def test_refuted_repaired_retried_and_rescored_through_the_command_line(data_dir
     assert benchmark != "apps" or correct["accepted"] == 114
 
     rescoring = "score", log.location, "--model", "none", "--action", "overwrite", "--overwrite"
-    assert inspect_cli(tmp_path, {}, *rescoring).samples[0].scores["specification"].metadata == (
+    assert inspect_cli(*rescoring).samples[0].scores["specification"].metadata == (
         sample.scores["specification"].metadata
     )
 

@@ -1,13 +1,17 @@
 """The solvers under Inspect, against a provider that fails in each way that real ones do."""
 
-import threading
+import asyncio
+import time
 from itertools import count
 
 import pytest
-from inspect_ai.model import ModelCost
+from inspect_ai.model import ModelCost, ModelOutput, ModelUsage, get_model
 
 from expecto_tasks.core.solver_record import record_of
 from expecto_tasks.custom.task import custom
+from expecto_tasks.deepsynth.task import deepsynth
+from expecto_tasks.solvers import calls
+from expecto_tasks.solvers.induce import induce
 from expecto_tasks.solvers.nl2 import nl2_simple
 from expecto_tasks.solvers.strategies import mono, topdown, ts
 from support import openai_server as faults
@@ -24,6 +28,7 @@ FAULTS = {
     "refusal": faults.REFUSAL,
 }
 WORDS = {"overlong": "longer than the model's context", "empty": "is empty", "refusal": "refused"}
+TIME_LIMIT = 10_000
 
 
 def top_down(request):
@@ -78,8 +83,8 @@ def test_a_provider_that_always_fails_costs_its_sample_and_never_gives_a_class(t
 
 @pytest.mark.parametrize("fault", [faults.BAD_KEY, faults.OVERLONG, faults.REFUSAL])
 def test_one_fault_costs_one_candidate(tmp_path, fault):
-    calls = count()
-    sample, record, _ = run(tmp_path, ts(), lambda request: top_down(request) if next(calls) else fault)
+    numbers = count()
+    sample, record, _ = run(tmp_path, ts(), lambda request: top_down(request) if next(numbers) else fault)
     assert (class_of(sample), record.calls, record.faults) == ("S&C", 9, 1)
 
 
@@ -131,25 +136,55 @@ def test_a_limit_keeps_the_best_specification_and_replays_to_the_same_point(tmp_
     assert PARTS["high"] not in sample.scores["specification"].answer
     (replayed,) = evaluate(tmp_path, topdown(), f"replay/{log.location}").samples
     assert replayed.scores["specification"].answer == sample.scores["specification"].answer
+    assert "has no reply" in evaluate(tmp_path, mono(), f"replay/{log.location}").samples[0].error.message
 
 
-@pytest.mark.parametrize("hanging", ["spec", "high"])
-def test_a_time_limit_keeps_the_best_specification_if_the_provider_said_anything(tmp_path, hanging, run_search):
-    run_search(*PARTS.items())  # So that starting the workers does not count against the limit.
-    over = threading.Event()
+@pytest.fixture
+def hanging_model(monkeypatch):
+    """A model that gives these replies and then hangs, while the loop's clock jumps to beyond ``TIME_LIMIT``."""
+    skipped = 0
+    monkeypatch.setattr(asyncio.BaseEventLoop, "time", lambda _: time.monotonic() + skipped)
 
-    def respond(request):
-        if request.definition == hanging:
-            over.wait(60)
-        return top_down(request)
+    def model(*replies):
+        left = list(replies)
 
-    sample, _, _ = run(tmp_path, topdown(), respond, time_limit=2 if hanging == "spec" else 12, score=False)
-    over.set()
-    if hanging == "spec":
-        assert "within the sample's time limit" in sample.error.message
-    else:
-        assert (sample.limit.type, sample.error) == ("time", None)
-        assert PARTS["low"] in sample.store["expecto:answer"]["text"]
+        async def respond(*_):
+            nonlocal skipped
+            if left:
+                return ModelOutput.from_content("mockllm", left.pop(0)).model_copy(update={"usage": ModelUsage()})
+            while True:
+                skipped += TIME_LIMIT / 100
+                await asyncio.sleep(0.001)
+
+        return get_model("mockllm/model", custom_outputs=respond, memoize=False)
+
+    return model
+
+
+def test_a_time_limit_keeps_the_best_specification(tmp_path, hanging_model):
+    (sample,) = evaluate(tmp_path, topdown(), hanging_model(SPLIT, PARTS["low"]), time_limit=TIME_LIMIT).samples
+    assert (sample.limit.type, class_of(sample)) == ("time", "S&C")
+    assert PARTS["low"] in sample.scores["specification"].answer
+
+
+@pytest.mark.parametrize("solver", [topdown, nl2_simple, induce])
+def test_a_provider_that_says_nothing_in_time_costs_its_sample(tmp_path, hanging_model, solver):
+    (sample,) = evaluate(tmp_path, solver(), hanging_model(), time_limit=TIME_LIMIT).samples
+    assert "within the sample's time limit" in sample.error.message
+
+
+def test_an_agent_that_runs_out_of_time_earns_nothing(tmp_path, hanging_model):
+    task = deepsynth(source="generated", difficulty=1, count=1)
+    (sample,) = evaluate(tmp_path, None, hanging_model("Let me think."), task, time_limit=TIME_LIMIT).samples
+    assert (sample.limit.type, class_of(sample)) == ("time", 0.0)
+
+
+@pytest.mark.parametrize("solver", [topdown, induce])
+def test_an_outage_does_not_hang_the_run(tmp_path, monkeypatch, solver):
+    monkeypatch.setattr(calls, "MAX_RETRIES", 0)
+    with OpenAIServer(lambda request: faults.SERVER_ERROR) as server:
+        (sample,) = evaluate(tmp_path, solver(), server.model(max_retries=None), time_limit=60).samples
+    assert "InternalServerError" in sample.error.message
 
 
 def test_the_transcript_has_a_span_for_each_refinement_and_a_reason_for_each_attempt(tmp_path):
