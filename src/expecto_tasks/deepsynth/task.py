@@ -3,6 +3,8 @@
 The language is from Balog et al., "DeepCoder: Learning to Write Programs", ICLR 2017. The hidden tests are ours.
 """
 
+from typing import Literal
+
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 
@@ -16,9 +18,9 @@ from expecto_tasks.solvers.induce import induce
 
 @task
 def deepsynth(
-    split: str = "test",
+    split: Literal["train", "test"] = "test",
     difficulty: Difficulty = None,
-    source: str = "upstream",
+    source: Literal["upstream", "generated"] = "upstream",
     count: int = 100,
     threshold: float = 50,
     max_pairs: int | None = None,
