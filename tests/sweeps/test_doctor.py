@@ -1,6 +1,7 @@
 import re
 
 from expecto_tasks.core.confine.availability import Confinement
+from expecto_tasks.sweeps.health import examine
 from support.openai_server import KEY, Fault
 
 
@@ -34,6 +35,15 @@ def test_a_key_and_data_pass_and_the_sample_reaches_the_model(project, server, e
     assert re.fullmatch("PASS .* 164 problems", line(output, "data: humaneval_plus"))
     assert re.fullmatch(rf"PASS .* {len(server.requests)} calls? to openai/gpt-4.1-mini", line(output, "one sample"))
     assert KEY not in output
+
+
+def test_damaged_data_of_the_authors_is_not_taken_for_absent(project, monkeypatch):
+    (project / "authors").mkdir()
+    (project / "authors/defects4j.jsonl").write_text("{")
+    monkeypatch.setenv("EXPECTO_DATA_DIR", str(project))
+    monkeypatch.setattr("expecto_tasks.sweeps.health.has_local_bugs", lambda: True)
+    finding = next(found for found in examine("none/none", download=True) if found.subject == "data: defects4j")
+    assert (finding.passed, "defects4j.jsonl" in finding.detail) == (False, True)
 
 
 def test_a_key_that_the_provider_quotes_is_not_printed(project, server, expecto, monkeypatch):

@@ -155,6 +155,7 @@ def test_the_key_may_stand_in_a_dotenv_file(project, server, expecto, monkeypatc
         ("run target --benchmark custom --config mono", "dataset"),
         ("run target --benchmark apps", "needs --benchmark and --config"),
         ("run small.yaml --config ts", "in this sweep, unknown config 'ts'"),
+        (f"{TARGET} --config induce", "only deepsynth can score"),
         ("run rq5", "unknown sweep 'rq5'"),
     ],
 )
@@ -175,6 +176,12 @@ def test_results_of_the_artifact_are_not_overwritten(project, server, expecto):
     theirs.write_text("[]")
     assert "results without their logs" in expecto(TARGET)[1]
     assert theirs.read_text() == "[]"
+
+
+def test_without_the_authors_java_data_the_local_source_is_offered(project, server, expecto, monkeypatch):
+    monkeypatch.setenv("EXPECTO_DATA_DIR", str(project))
+    status, output = expecto("run rq4")
+    assert (status, "-T defects4j.source=local" in output) == (2, True)
 
 
 def test_a_dry_run_needs_neither_key_nor_data(project, expecto, monkeypatch):

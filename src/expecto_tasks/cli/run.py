@@ -1,6 +1,7 @@
 """``expecto run``: a sweep, and its report. The flags and the output layout are those of the paper's artifact."""
 
 import argparse
+import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -69,7 +70,7 @@ def _positive(text: str) -> int:
 
 def run(args: argparse.Namespace) -> int:
     load_dotenv(find_dotenv(usecwd=True))
-    sweep, root, console = _sweep(args), args.output_root.expanduser(), plain_console()
+    sweep, root, console = _sweep(args), Path(os.path.expanduser(args.output_root)), plain_console()
     with connect(args.scheduler) as machines:
         if args.dry_run:
             plan = estimate(sweep, root, machines, args.sample_ids, args.force)

@@ -69,7 +69,7 @@ def _data(name: str, download: bool) -> str:
         try:
             return _loaded(name, {})
         except ExpectoError:
-            if name != "defects4j" or not has_local_bugs():
+            if name != "defects4j" or not has_local_bugs() or not awaits_download(Benchmark(name, name)):
                 raise
     if name == "defects4j" and has_local_bugs():
         return f"with -T source=local only, since the authors' data is not here: {_loaded(name, {'source': 'local'})}"

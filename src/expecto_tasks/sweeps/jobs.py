@@ -21,10 +21,12 @@ from expecto_tasks.errors import ExpectoError
 from expecto_tasks.reports.identity import host_of, result_settings
 from expecto_tasks.reports.prices import list_price
 from expecto_tasks.sweeps.components import component, plain_message
+from expecto_tasks.sweeps.downloads import awaits_download
 from expecto_tasks.sweeps.located import SweepError
 from expecto_tasks.sweeps.sweep import Benchmark, Cell
 
 Identity = dict[str, Any]
+_PROGRAM_WRITERS = ("induce", "enumerate")
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ def prepare(cells: Sequence[Cell], sample_ids: Sequence[str] = ()) -> list[Job]:
     jobs = []
     for cell in cells:
         benchmark = cell.benchmark
+        if cell.config.solver in _PROGRAM_WRITERS and benchmark.task != "deepsynth" and "/" not in benchmark.task:
+            raise _about(benchmark, f"{cell.config.solver} writes programs, which only deepsynth can score")
         if benchmark.name not in loaded:
             loaded[benchmark.name] = _describe(load_task(benchmark))
         data = loaded[benchmark.name]
@@ -92,8 +96,14 @@ def load_task(benchmark: Benchmark) -> Task:
     except ExpectoError as error:
         # A task's complaint names the option, unless it is about what the dataset holds.
         named = [word for word in re.findall(r"\w+", str(error)) if word in benchmark.options]
-        raise _about(benchmark, str(error), *named, "dataset") from error
+        raise _about(benchmark, f"{error}{_alternative(benchmark)}", *named, "dataset") from error
     return task
+
+
+def _alternative(benchmark: Benchmark) -> str:
+    if benchmark.task == "defects4j" and "source" not in benchmark.options and awaits_download(benchmark):
+        return " For the local bugs instead, pass -T defects4j.source=local."
+    return ""
 
 
 def identity_here(cell: Cell, task: Task) -> Identity:
