@@ -28,9 +28,13 @@ def read_reply(text: str, context: AssertionContext) -> Answer:
     if context.language == "python" and (assertion := _as_assertion(text, context)):
         return Answer("assertion", assertion)
     if _ASSERT.search(text) and not (_ENTRY.search(text) or _DEFINITION.search(text)):
-        code = assertion_in(text, context.language) or text
+        code = assertion_in(text, context.language, _outputs(context)) or text
         return Answer("assertion", (context.language == "python" and _as_assertion(code, context)) or code)
     return Answer("specification", specification_in(text) or text)
+
+
+def _outputs(context: AssertionContext) -> set[str]:
+    return {*context.names[-1:], "result", "return_value"} - set(context.names[:-1])
 
 
 def _as_assertion(text: str, context: AssertionContext) -> str | None:
@@ -41,7 +45,7 @@ def _as_assertion(text: str, context: AssertionContext) -> str | None:
             module = ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    outputs = {context.names[-1], "result", "return_value"} - set(context.names[:-1])
+    outputs = _outputs(context)
     used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
     match module.body:
         case [ast.Expr()] if used & outputs:

@@ -163,3 +163,10 @@ def test_an_array_on_one_line_is_streamed(write):
 def test_importing_the_reader_loads_no_library():
     code = "import sys, expecto_tasks.core.records; print({'yaml', 'httpx', 'inspect_ai'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_line_that_was_cut_short_is_named(tmp_path):
+    path = tmp_path / "pairs.jsonl"
+    path.write_text("[1, 2]\n[3,\n[4, 5]\n[6, 7]\n")
+    with pytest.raises(FileError, match="begins on line 2"):
+        list(read_values(path))

@@ -168,7 +168,8 @@ def _note(grade: Grade) -> str:
         if item.outcome == "raised" and item.pair == "correct":
             return item.explanation
         if item.outcome == ("rejected" if item.pair == "correct" else "accepted"):
-            return f"{'rejects' if item.pair == 'correct' else 'lets through'} {item.output} for {item.input}"
+            pair = " for ".join(filter(None, (item.output, item.input)))  # A Java test has no output of its own.
+            return f"{'rejects' if item.pair == 'correct' else 'lets through'} {pair}"
     return f"{grade.undecided:,} pairs undecided" if grade.undecided else ""
 
 

@@ -28,7 +28,15 @@ from expecto_tasks.dsl.types import (
 )
 from expecto_tasks.errors import ExpectoError
 
-__all__ = ["AnnotationError", "encoding_notes", "parse_annotation", "parse_signature", "type_of_hint"]
+__all__ = [
+    "AnnotationError",
+    "aliased",
+    "encoding_notes",
+    "is_record_class",
+    "parse_annotation",
+    "parse_signature",
+    "type_of_hint",
+]
 
 
 class AnnotationError(ExpectoError):
@@ -106,13 +114,11 @@ def type_of_hint(hint: Any, enclosing: tuple[type, ...] = ()) -> Type:
     if origin is not None and arguments:
         name = "union" if origin is types.UnionType else getattr(origin, "__name__", str(origin))
         return _generic(name, [item if item is ... else type_of_hint(item, enclosing) for item in arguments])
-    if isinstance(hint, typing.NewType):
-        return type_of_hint(hint.__supertype__, enclosing)
-    if type(hint).__name__ == "TypeAliasType" and hint not in enclosing:
-        return type_of_hint(hint.__value__, (*enclosing, hint))
+    if aliased(hint) and hint not in enclosing:
+        return type_of_hint(aliased(hint), (*enclosing, hint))
     if isinstance(hint, type) and issubclass(hint, enum.Enum):
         return STRING
-    if isinstance(hint, type) and _is_record(hint):
+    if is_record_class(hint):
         return _record(hint, enclosing)
     return _plain(getattr(hint, "__name__", repr(hint)))
 
@@ -202,9 +208,16 @@ def _generic(name: str, arguments: list[Any]) -> Type:
     raise AnnotationError(f"the language has no type for `{name}[{written}]`. Use {_SUPPORTED}.")
 
 
-def _is_record(cls: type) -> bool:
-    is_typed_dict = issubclass(cls, dict) and hasattr(cls, "__optional_keys__")
-    return dataclasses.is_dataclass(cls) or is_typed_dict or (issubclass(cls, tuple) and hasattr(cls, "_fields"))
+def is_record_class(hint: Any) -> bool:
+    marks = ("__optional_keys__", "_fields")
+    return isinstance(hint, type) and (dataclasses.is_dataclass(hint) or any(hasattr(hint, mark) for mark in marks))
+
+
+def aliased(hint: Any) -> Any:
+    """What a ``NewType`` or a ``type`` statement stands for, and else ``None``."""
+    if isinstance(hint, typing.NewType):
+        return hint.__supertype__
+    return hint.__value__ if type(hint).__name__ == "TypeAliasType" else None
 
 
 def _record(cls: type, enclosing: tuple[type, ...]) -> RecordType:

@@ -94,7 +94,9 @@ class JsonStream:
             except TextError as error:
                 line = self._line
                 if not (on_fault and self._skip_to_object()):
-                    raise
+                    # A line that was cut short swallows the next ones, so the fault may lie before its place.
+                    begins = f" (in the value that begins on line {line})" if 1 < line < error.args[0] else ""
+                    raise TextError(error.args[0], error.args[1], error.args[2] + begins) from None
                 # An object that was cut short swallows the start of the next, and fails only there.
                 on_fault(error if error.args[0] < self._line else TextError(line, 1, _UNCLOSED))
 

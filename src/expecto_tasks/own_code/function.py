@@ -1,6 +1,5 @@
 """A Python function as a specification sees it: named inputs, one result, and what their annotations say."""
 
-import dataclasses
 import inspect
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,7 +8,7 @@ from functools import cached_property
 from types import GenericAlias, SimpleNamespace
 from typing import Any, ClassVar
 
-from expecto_tasks.core.annotations import AnnotationError, type_of_hint
+from expecto_tasks.core.annotations import AnnotationError, aliased, is_record_class, type_of_hint
 from expecto_tasks.core.problem import Parameter, Signature
 from expecto_tasks.dsl.types import Type
 from expecto_tasks.errors import ExpectoError
@@ -123,18 +122,6 @@ class Function:
         while result in self.input_names:
             result += "_"
         return Signature(tuple(map(Parameter, self.input_names, types)), (Parameter(result, types[-1]),))
-
-
-def is_record_class(hint: Any) -> bool:
-    marks = ("__optional_keys__", "_fields")
-    return isinstance(hint, type) and (dataclasses.is_dataclass(hint) or any(hasattr(hint, mark) for mark in marks))
-
-
-def aliased(hint: Any) -> Any:
-    """What a ``NewType`` or a ``type`` statement stands for, and else ``None``."""
-    if isinstance(hint, typing.NewType):
-        return hint.__supertype__
-    return hint.__value__ if type(hint).__name__ == "TypeAliasType" else None
 
 
 def _parts(hint: Any) -> Iterator[Any]:

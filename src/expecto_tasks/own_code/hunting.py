@@ -20,12 +20,12 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample, Unsatisfiable
 
+from expecto_tasks.core.annotations import is_record_class
 from expecto_tasks.core.fitting import Misfit, fit_all
 from expecto_tasks.core.locations import cache_dir
 from expecto_tasks.own_code.clues import clues_in
 from expecto_tasks.own_code.edits import Editor, nearby, simpler
 from expecto_tasks.own_code.examples import doctest_inputs
-from expecto_tasks.own_code.function import is_record_class
 from expecto_tasks.own_code.inputs import Style, Values, draw_styles
 from expecto_tasks.own_code.postcondition import HUNTING, Postcondition
 from expecto_tasks.own_code.restraint import TooSlow, restrained

@@ -18,12 +18,12 @@ from typing import Any
 
 from hypothesis import strategies as st
 
+from expecto_tasks.core.annotations import aliased
 from expecto_tasks.core.previews import in_order
 from expecto_tasks.core.unions import OTHER, is_union
 from expecto_tasks.dsl import types
 from expecto_tasks.own_code.clues import Bounds, Clues
 from expecto_tasks.own_code.edits import built
-from expecto_tasks.own_code.function import aliased
 
 Strategy = st.SearchStrategy[Any]
 
