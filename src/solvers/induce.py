@@ -15,6 +15,7 @@ from expecto_tasks.core.induction import FUNCTION, LIMITS, try_program
 from expecto_tasks.core.problem import Problem
 from expecto_tasks.core.replies import code_blocks
 from expecto_tasks.core.samples import problem_of, short_errors
+from expecto_tasks.errors import ExpectoError
 from expecto_tasks.solvers.calls import max_retries
 from expecto_tasks.solvers.samples import awaiting_first_reply, require_model
 from expecto_tasks.solvers.settings import require_count
@@ -51,12 +52,15 @@ def induce(turns: int = 30) -> Solver:
         return bool(state.output.message.tool_calls) or _REMINDER
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
+        problem = problem_of(state)
+        if problem.origin.benchmark != "deepsynth":
+            raise ExpectoError("induce writes programs, which only the task deepsynth scores. Try --solver ts.")
         require_confinement()
         save_answer(state, Answer("program", ""))
         with awaiting_first_reply() as waiting:
             agent = react(
                 prompt=AgentPrompt(_INSTRUCTIONS.format(turns=turns), None, None, None),
-                tools=[_test_tool(problem_of(state))],
+                tools=[_test_tool(problem)],
                 model=_turn(waiting),
                 submit=AgentSubmit(tool=_submit_tool(state), answer_only=True, keep_in_messages=True),
                 on_continue=go_on,

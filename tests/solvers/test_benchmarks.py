@@ -18,6 +18,7 @@ from expecto_tasks.core.store import load_pairs
 from expecto_tasks.custom.task import custom
 from expecto_tasks.deepsynth.task import deepsynth
 from expecto_tasks.humaneval_plus.task import humaneval_plus
+from expecto_tasks.solvers.induce import induce
 from expecto_tasks.solvers.nl2 import nl2_base, nl2_simple
 from expecto_tasks.solvers.strategies import mono, topdown, ts, ts_plus, without_tc
 from support import openai_server as faults
@@ -188,3 +189,10 @@ def test_an_agents_tool_calls_replay_from_its_log(tmp_path):
     assert [event.function for event in replayed.samples[0].events if event.event == "tool"] == ["test", "submit"]
     assert outline(replayed) == outline(log)
     assert list(map(class_of, replayed.samples)) == list(map(class_of, log.samples))
+
+
+def test_the_agent_pays_no_model_on_a_task_that_scores_no_program(tmp_path):
+    with OpenAIServer(lambda request: "") as server:
+        log = evaluate(tmp_path, induce(), server.model())
+    assert "only the task deepsynth" in log.samples[0].error.message
+    assert server.requests == []

@@ -9,7 +9,7 @@ from expecto_tasks.core.problem import Pair
 Kind = Literal["correct", "incorrect", "near_misses"]
 KINDS: tuple[Kind, ...] = ("correct", "incorrect", "near_misses")
 
-DERIVATION = 2
+DERIVATION = 1
 """Raise it whenever the same tests would give other incorrect pairs or near misses. It is in every cache key."""
 
 

@@ -22,7 +22,7 @@ from expecto_tasks.defects4j.records import MethodRecord, RecordError, read_exec
 from expecto_tasks.errors import ExpectoError
 
 NAME = "defects4j"
-VERSION = 2
+VERSION = 1
 """Of the task: it changes with the descriptions, the pairs or the way they are read."""
 
 _LONG_EXAMPLE = 6000
