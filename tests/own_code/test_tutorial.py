@@ -13,6 +13,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 def test_the_tutorial_goes_as_written(tmp_path):
     shutil.copytree(DOCS / "tutorial", tmp_path / "docs" / "tutorial")
     environment = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+    environment.pop("PYTEST_ADDOPTS", None)  # Those are for our own suite.
     blocks = re.findall(r"```(sh|text)\n(.*?)```", (DOCS / "tutorial.md").read_text("utf-8"), re.DOTALL)
     assert len(blocks) >= 8
     folder, printed = tmp_path, ""

@@ -1,10 +1,18 @@
 import json
 
 import pytest
+from inspect_ai.model._model_info import clear_model_info_cache
 
 from expecto_tasks.cli.main import main
 from support.openai_server import OpenAIServer
 from support.scripted import any_problem
+
+
+@pytest.fixture(autouse=True)
+def forgetting_prices():
+    """A sweep gives its prices to Inspect for the rest of the process."""
+    yield
+    clear_model_info_cache()
 
 
 @pytest.fixture

@@ -78,7 +78,11 @@ def assert_only_the_stalled_request_was_repeated(server, requests):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=lambda how: how.name)
 def test_a_killed_run_resumes_and_repeats_no_finished_sample(project, server, expecto, unbroken, how):
-    command = "import sys; from expecto_tasks.cli.main import main; sys.exit(main())"
+    # A suite that was started in the background hands on an ignored SIGINT.
+    command = (
+        "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "from expecto_tasks.cli.main import main; sys.exit(main())"
+    )
     with stalled_on_the_last_topdown_sample(server) as arrived, process("-c", command, *SWEEP.split()) as run:
         assert arrived.wait(180)
         assert eventually(lambda: logged(project / "results", "topdown") == {"p0", "p1", "p2"})

@@ -88,7 +88,7 @@ def _size_of_pairs(guards: Sequence[Term], first: Term, second: Term, order: str
 
 def _occurs(meter: Meter, xs: Any, value: Any, low: int, high: int) -> bool:
     start, end = low if low > 0 else 0, high if high > 0 else 0
-    if end - start <= 32 and xs.__class__ is tuple:  # A copy is quicker than the exception of a failed ``index``.
+    if end - start <= 32 and xs.__class__ in (tuple, list):  # A copy is quicker than a failed ``index`` raising.
         meter.fuel -= SETUP
         if value in xs[start:end]:
             return True
