@@ -7,6 +7,7 @@ install: .venv/installed
 
 demo: .venv/installed
 	$(BIN)/expecto demo
+	@echo "Before those commands: source $(BIN)/activate"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist worksteal

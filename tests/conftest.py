@@ -18,6 +18,9 @@ for name in [name for name in os.environ if name.startswith("OPENAI_")]:
 for name in ("EXPECTO_CACHE_DIR", "EXPECTO_DATA_DIR", "EXPECTO_WORKLOAD"):
     if os.environ.get(name):
         os.environ[name] = os.path.abspath(os.environ[name])
+# With a data folder, even one that is not there, no test can start a download by mistake.
+NO_DATA = str(Path(__file__).parent / "no-data")
+os.environ["EXPECTO_DATA_DIR"] = os.environ.get("EXPECTO_DATA_DIR") or NO_DATA
 
 
 def pytest_addoption(parser):
@@ -33,7 +36,7 @@ def pytest_runtest_makereport(item):
 
 
 def outside_data(variable, what):
-    if not os.environ.get(variable):
+    if os.environ.get(variable) in (None, "", NO_DATA):
         pytest.skip(f"set {variable} to {what}")
     return Path(os.environ[variable])
 

@@ -167,15 +167,18 @@ def test_a_time_limit_keeps_the_best_specification(tmp_path, hanging_model):
     assert PARTS["low"] in sample.scores["specification"].answer
 
 
+def one_task():
+    return deepsynth(source="generated", difficulty=1, count=1)
+
+
 @pytest.mark.parametrize("solver", [topdown, nl2_simple, induce])
 def test_a_provider_that_says_nothing_in_time_costs_its_sample(tmp_path, hanging_model, solver):
-    (sample,) = evaluate(tmp_path, solver(), hanging_model(), time_limit=TIME_LIMIT).samples
+    (sample,) = evaluate(tmp_path, solver(), hanging_model(), one_task(), time_limit=TIME_LIMIT).samples
     assert "within the sample's time limit" in sample.error.message
 
 
 def test_an_agent_that_runs_out_of_time_earns_nothing(tmp_path, hanging_model):
-    task = deepsynth(source="generated", difficulty=1, count=1)
-    (sample,) = evaluate(tmp_path, None, hanging_model("Let me think."), task, time_limit=TIME_LIMIT).samples
+    (sample,) = evaluate(tmp_path, None, hanging_model("Let me think."), one_task(), time_limit=TIME_LIMIT).samples
     assert (sample.limit.type, class_of(sample)) == ("time", 0.0)
 
 
@@ -183,7 +186,7 @@ def test_an_agent_that_runs_out_of_time_earns_nothing(tmp_path, hanging_model):
 def test_an_outage_does_not_hang_the_run(tmp_path, monkeypatch, solver):
     monkeypatch.setattr(calls, "MAX_RETRIES", 0)
     with OpenAIServer(lambda request: faults.SERVER_ERROR) as server:
-        (sample,) = evaluate(tmp_path, solver(), server.model(max_retries=None), time_limit=60).samples
+        (sample,) = evaluate(tmp_path, solver(), server.model(max_retries=None), one_task(), time_limit=60).samples
     assert "InternalServerError" in sample.error.message
 
 

@@ -6,7 +6,7 @@ from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 
 from expecto_tasks.apps.problems import VERSION, load_apps, record_to_problem
-from expecto_tasks.core.samples import short_errors, to_sample
+from expecto_tasks.core.samples import to_sample
 from expecto_tasks.custom.dataset import origin_of_record
 from expecto_tasks.scorers.task import specification_task
 
@@ -28,9 +28,9 @@ def apps(
         max_pairs: Score at most this many pairs of each kind for a problem.
         seed: For choosing those pairs.
     """
-    with short_errors():
-        samples = [to_sample(problem) for problem in load_apps(source, dataset)]
-        return specification_task(samples, version=VERSION, threshold=threshold, max_pairs=max_pairs, seed=seed)
+    return specification_task(
+        lambda: load_apps(source, dataset), version=VERSION, threshold=threshold, max_pairs=max_pairs, seed=seed
+    )
 
 
 def record_to_sample(record: dict[str, Any]) -> Sample:

@@ -198,6 +198,8 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "not valid JSON: the text ends too early"
     cause = error.msg.removesuffix(" starting at")
     hints = [hint for pattern, hint in _HINTS if pattern.match(text, at)]
-    if text[at] in "]}" and text[max(at - 200, 0) : at].rstrip().endswith(","):
+    if "trailing comma" in cause:  # Python 3.13 points at the comma, and earlier versions at the bracket.
+        hints.append("remove the comma")
+    elif text[at] in "]}" and text[max(at - 200, 0) : at].rstrip().endswith(","):
         hints.append("remove the comma before it")
     return "; ".join([f"not valid JSON: {cause[0].lower()}{cause[1:]} at {text[at : at + 20]!r}", *hints])

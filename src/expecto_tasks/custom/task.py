@@ -5,7 +5,7 @@ from typing import Any
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 
-from expecto_tasks.core.samples import short_errors, to_sample
+from expecto_tasks.core.samples import to_sample
 from expecto_tasks.custom.dataset import VERSION, load_custom, origin_of_record
 from expecto_tasks.custom.problems import Conventions, record_to_problem
 from expecto_tasks.scorers.task import specification_task
@@ -28,9 +28,9 @@ def custom(
         max_pairs: Score at most this many pairs of each kind for a problem.
         seed: For choosing those pairs.
     """
-    with short_errors():
-        samples = [to_sample(problem) for problem in load_custom(dataset, split)]
-        return specification_task(samples, version=VERSION, threshold=threshold, max_pairs=max_pairs, seed=seed)
+    return specification_task(
+        lambda: load_custom(dataset, split), version=VERSION, threshold=threshold, max_pairs=max_pairs, seed=seed
+    )
 
 
 def record_to_sample(record: dict[str, Any]) -> Sample:

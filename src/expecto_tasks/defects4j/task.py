@@ -9,7 +9,7 @@ from inspect_ai.dataset import Sample
 from expecto_tasks.core import codec
 from expecto_tasks.core.problem import Origin
 from expecto_tasks.core.records import Record
-from expecto_tasks.core.samples import short_errors, to_sample
+from expecto_tasks.core.samples import to_sample
 from expecto_tasks.defects4j.problems import NAME, VERSION, load_defects4j, records_to_problems
 from expecto_tasks.scorers.settings import Settings
 from expecto_tasks.scorers.task import specification_task
@@ -30,11 +30,13 @@ def defects4j(
         max_pairs: Score at most this many executions of each kind for a method.
         seed: For choosing those executions.
     """
-    with short_errors():
-        samples = [to_sample(problem) for problem in load_defects4j(source, dataset)]
-        return specification_task(
-            samples, version=VERSION, threshold=Settings.threshold, max_pairs=max_pairs, seed=seed
-        )
+    return specification_task(
+        lambda: load_defects4j(source, dataset),
+        version=VERSION,
+        threshold=Settings.threshold,
+        max_pairs=max_pairs,
+        seed=seed,
+    )
 
 
 def record_to_sample(record: dict[str, Any]) -> list[Sample]:
