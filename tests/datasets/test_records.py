@@ -103,7 +103,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a.json", '{"a": 1, "a": 2}', "the key 'a' is given twice"),
         pytest.param("a.json", "[" * 100_000, "nested too deeply", id="deep"),
         ("a.json", '["café"]'.encode("cp1252"), "not UTF-8 near .*caf"),
-        ("a.json.gz", gzip.compress(b"[1, 2, 3]")[:-9], "damaged or cut short"),
+        pytest.param("a.json.gz", gzip.compress(b"[1, 2, 3]")[:-9], "damaged or cut short", id="gzip"),
         ("a.json", b"PK\x03\x04", "zip archive"),
         ("a.csv", "id,prompt", "this is a table"),
         ("a.yaml", "a: 1\na: 2", "line 2, column 1: the key 'a' is given twice"),
