@@ -35,7 +35,7 @@ Decoder = Callable[[Any], Any]
 NATIVE: dict[Type, type] = {INT: int, REAL: float, BOOL: bool, STRING: str}
 """The types whose values are held just as Python holds them."""
 
-_NON_FINITE = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
+NON_FINITE = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
 
 
 @lru_cache(maxsize=4096)
@@ -70,8 +70,8 @@ def _int(value: Any) -> int:
 def _real(value: Any) -> float:
     if isinstance(value, float):
         return float(value)
-    if isinstance(value, str) and value in _NON_FINITE:
-        return _NON_FINITE[value]
+    if isinstance(value, str) and value in NON_FINITE:
+        return NON_FINITE[value]
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
         return to_real(value)  # type: ignore[arg-type]
     raise _misfit(value, REAL)

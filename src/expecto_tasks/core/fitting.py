@@ -15,6 +15,7 @@ from typing import Any
 from expecto_tasks.core.previews import in_order, show_python
 from expecto_tasks.core.problem import Pair, Parameter, Signature
 from expecto_tasks.core.unions import OTHER, is_union
+from expecto_tasks.dsl.decoding import NATIVE, NON_FINITE
 from expecto_tasks.dsl.types import (
     BOOL,
     CHAR,
@@ -34,9 +35,6 @@ from expecto_tasks.dsl.types import (
 from expecto_tasks.errors import ExpectoError
 
 Fitter = Callable[[Any], Any]
-
-_NON_FINITE = ("NaN", "Infinity", "-Infinity")
-_NATIVE: dict[Type, type] = {INT: int, REAL: float, BOOL: bool, STRING: str}
 
 
 class Misfit(ExpectoError):
@@ -126,7 +124,7 @@ def _int(raw: Any) -> Any:
 def _real(raw: Any) -> Any:
     if type(raw) is float:
         return raw
-    return float(raw) if isinstance(raw, str) and raw in _NON_FINITE else _number(raw, float, REAL)
+    return float(raw) if isinstance(raw, str) and raw in NON_FINITE else _number(raw, float, REAL)
 
 
 def _bool(raw: Any) -> Any:
@@ -169,8 +167,8 @@ def _is_array(raw: Any) -> bool:
 
 def _is_native(raw: Any, type_: Type) -> bool:
     match type_:
-        case _ if type_ in _NATIVE:
-            return type(raw) is _NATIVE[type_]
+        case _ if type_ in NATIVE:
+            return type(raw) is NATIVE[type_]
         case ListType() | MultisetType():
             return isinstance(raw, list)
         case TupleType():
@@ -193,7 +191,7 @@ def _items(raw: Any, type_: Type) -> Sequence[Any]:
 
 
 def _list_fitter(type_: Type, element_type: Type) -> Fitter:
-    element, native = _fitter(element_type), {_NATIVE.get(element_type)}
+    element, native = _fitter(element_type), {NATIVE.get(element_type)}
 
     def fit_list(raw: Any) -> list[Any]:
         if type(raw) is list and set(map(type, raw)) <= native:
@@ -259,9 +257,9 @@ def _record_fitter(type_: RecordType) -> Fitter:
 def _union_fitter(type_: RecordType) -> Fitter:
     as_record, absent = _record_fitter(type_), dict.fromkeys(name for name, _ in type_.fields)
     natives = {
-        _NATIVE[field.element]: name
+        NATIVE[field.element]: name
         for name, field in type_.fields
-        if isinstance(field, OptionType) and field.element in _NATIVE and name != OTHER
+        if isinstance(field, OptionType) and field.element in NATIVE and name != OTHER
     }
 
     def fit_union(raw: Any) -> Any:

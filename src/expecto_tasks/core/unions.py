@@ -9,15 +9,11 @@ from expecto_tasks.dsl.types import (
     NONETYPE,
     REAL,
     STRING,
-    ListType,
-    MapType,
-    MultisetType,
     OptionType,
     RecordType,
-    SetType,
-    TupleType,
     Type,
 )
+from expecto_tasks.dsl.values import part_types
 
 OTHER = "as_other"
 """The field that holds, as Python's text for it, a value that no other field takes."""
@@ -78,15 +74,5 @@ def _record_of(members: list[Type]) -> RecordType:
 
 def _parts(type_: Type) -> Iterator[Type]:
     yield type_
-    children: Iterable[Type] = ()
-    match type_:
-        case ListType() | SetType() | MultisetType() | OptionType():
-            children = (type_.element,)
-        case MapType():
-            children = (type_.key, type_.value)
-        case TupleType():
-            children = type_.elements
-        case RecordType():
-            children = (field for _, field in type_.fields)
-    for child in children:
-        yield from _parts(child)
+    for part in part_types(type_):
+        yield from _parts(part)

@@ -13,6 +13,7 @@ from typing import Any
 
 from expecto_tasks.core.fitting import Misfit, fit
 from expecto_tasks.core.json_stream import TextError, parse_json
+from expecto_tasks.dsl.decoding import NATIVE, NON_FINITE
 from expecto_tasks.dsl.types import (
     BOOL,
     CHAR,
@@ -32,8 +33,6 @@ from expecto_tasks.dsl.types import (
 
 Reader = Callable[[Any], Any]
 
-_NATIVE: dict[Type, type] = {INT: int, REAL: float, BOOL: bool, STRING: str}
-_NON_FINITE = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
 _DEFAULTS: dict[Type, Any] = {INT: 0, REAL: 0.0, BOOL: False, CHAR: "\0"}
 
 
@@ -48,7 +47,7 @@ def reader(type_: Type, fill: bool = False) -> Reader:
         case OptionType():
             element = reader(type_.element, fill)
             # The artifact tells the model that a non-finite number is none, and an integer can hold no other reading.
-            absent = (None, *_NON_FINITE) if type_.element == INT else (None,)
+            absent = (None, *NON_FINITE) if type_.element == INT else (None,)
             return lambda value: None if value in absent else element(value)
         case ListType() | SetType() | MultisetType():
             return _list_reader(type_, type_.element, fill)
@@ -62,13 +61,13 @@ def reader(type_: Type, fill: bool = False) -> Reader:
 
 
 def _scalar_reader(type_: Type, fill: bool) -> Reader:
-    native, default = _NATIVE.get(type_), _DEFAULTS[type_]
+    native, default = NATIVE.get(type_), _DEFAULTS[type_]
 
     def read(value: Any) -> Any:
         if type(value) is native:
             return value
         if native and type(value) is str:
-            value = _NON_FINITE.get(value) or _parsed(value, type_)
+            value = NON_FINITE.get(value) or _parsed(value, type_)
         if native is float and type(value) is float:
             return value
         if native is float and type(value) is int and value.bit_length() < 1024:
@@ -97,7 +96,7 @@ def _string(value: Any) -> Any:
 
 
 def _list_reader(type_: Type, element_type: Type, fill: bool) -> Reader:
-    element, native = reader(element_type, fill), {_NATIVE.get(element_type)}
+    element, native = reader(element_type, fill), {NATIVE.get(element_type)}
 
     def read(value: Any) -> Any:
         items = value if type(value) is list else _container(value, list, type_)
